@@ -1,0 +1,1 @@
+"""Exercise checkers and the command line."""

@@ -1,0 +1,1 @@
+"""The shipped data sets, and readers for your own tables and prices."""

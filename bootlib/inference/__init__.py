@@ -1,0 +1,1 @@
+"""The statistics. Nothing here knows of files, pictures or widgets."""
