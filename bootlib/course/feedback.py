@@ -1,0 +1,52 @@
+"""What a student reads: feedback, hints and worked solutions."""
+
+import re
+from dataclasses import dataclass
+
+
+class Wrong(Exception):
+    """An answer is wrong; the message says why, in Markdown."""
+
+
+class Untouched(Exception):
+    """An answer is still the stub that the lesson gave."""
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A titled message that shows as Markdown in a notebook and as plain text elsewhere."""
+
+    title: str
+    message: str
+
+    @property
+    def markdown(self) -> str:
+        """The note as Markdown."""
+        return f"**{self.title}** {self.message}"
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
+
+    def __repr__(self) -> str:
+        return f"{self.title} {self.message}"
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback(Note):
+    """The verdict on one answer. It is true when the answer passed."""
+
+    passed: bool
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def quoted(text: str, limit: int = 200) -> str:
+    """Set a student's text as one short line of code, so that it is never read as markup."""
+    line = " ".join(text.split())
+    if len(line) > limit:
+        line = line[:limit] + "..."
+    if "`" not in line:
+        return f"`{line or ' '}`"
+    fence = "`" * (1 + max(len(run) for run in re.findall("`+", line)))
+    return f"{fence} {line} {fence}"

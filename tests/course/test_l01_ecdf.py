@@ -1,0 +1,36 @@
+import numpy as np
+from scipy import stats
+
+
+def sorts_in_place(data, x):
+    data.sort()
+    return np.searchsorted(data, x, side="right") / len(data)
+
+
+def stops_at_first_larger(data, x):
+    return next((i for i, value in enumerate(data) if value > x), len(data)) / len(data)
+
+
+ANSWERS = {
+    "ecdf": [
+        (lambda data, x: len([v for v in data if v <= x]) / len(data), True),
+        (lambda data, x: np.searchsorted(np.sort(data), x, side="right") / len(data), True),
+        (lambda data, x: stats.ecdf(data).cdf.evaluate(x), True),
+        (lambda data, x: 1 - (data > x).mean(), True),
+        (lambda data, x: (data < x).mean(), "`<`"),
+        (lambda data, x: np.searchsorted(np.sort(data), x) / len(data), "`<`"),
+        (lambda data, x: sum(data <= x), "a count"),
+        (lambda data, x: sum(data < x), "leaves out"),
+        (lambda data, x: (data > x).mean(), "wrong side"),
+        (lambda data, x: (data >= x).mean(), "wrong side"),
+        (lambda data, x: (data == x).mean(), "cumulative"),
+        (lambda data, x: sum(data <= x) / (len(data) + 1), "never reaches 1"),
+        (lambda data, x: sum(data <= x) / (len(data) - 1), "above 1"),
+        (lambda data, x: sum(v <= x for v in set(data)) / len(set(data)), "tied"),
+        (lambda data, x: 100 * (data <= x).mean(), "percentage"),
+        (lambda data, x: np.searchsorted(data, x, side="right") / len(data), "already sorted"),
+        (stops_at_first_larger, "already sorted"),
+        (sorts_in_place, "changes `data`"),
+        (lambda data, x: data <= x, "should be a single number"),
+    ],
+}

@@ -1,0 +1,81 @@
+import random
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+
+def se_from(draw, spread=np.std):
+    """A bootstrap_se that draws each resample with draw(data, rng)."""
+    return lambda data, f, B, rng: spread([f(draw(data, rng)) for _ in range(B)])
+
+
+def resample(data, rng):
+    return data[rng.integers(len(data), size=len(data))]
+
+
+def scipy_se(data, f, B, rng):
+    return stats.bootstrap((data,), f, n_resamples=B, method="basic", rng=rng).standard_error
+
+
+def ends(values, level, method="linear"):
+    return np.percentile(values, [50 - 50 * level, 50 + 50 * level], method=method)
+
+
+def basic(method):
+    return lambda t, reps, level: 2 * t - ends(reps, level, method)[::-1]
+
+
+def basic_by_index(t, reps, level):
+    k = int(len(reps) * (1 - level) / 2)
+    return [2 * t - sorted(reps)[-k], 2 * t - sorted(reps)[k]]
+
+
+se = se_from(resample)
+own, legacy, python = np.random.default_rng(1), np.random.RandomState(1), random.Random(1)
+
+ANSWERS = {
+    "bootstrap_se": [
+        (se, True),
+        (se_from(lambda d, rng: own.choice(d, len(d))), True),
+        (se_from(lambda d, rng: legacy.choice(d, len(d))), True),
+        (se_from(lambda d, rng: python.choices(d, k=len(d))), True),
+        (se_from(lambda d, rng: pd.Series(d).sample(frac=1, replace=True, random_state=rng)), True),
+        (
+            se_from(lambda d, rng: np.repeat(d, rng.multinomial(len(d), [1 / len(d)] * len(d)))),
+            True,
+        ),
+        (lambda d, f, B, rng: f(rng.choice(d, (B, len(d))), axis=1).std(ddof=1), True),
+        (lambda d, f, B, rng: np.apply_along_axis(f, 0, rng.choice(d, (len(d), B))).std(), True),
+        (scipy_se, True),
+        (se_from(lambda d, rng: rng.choice(d, len(d), replace=False)), "without replacement"),
+        (se_from(lambda d, rng: resample(d, np.random.default_rng(1))), "seed reset"),
+        (se_from(lambda d, rng: rng.choice(d, len(d) - 1)), "wrong size"),
+        (se_from(lambda d, rng: rng.choice(d, 15)), "wrong size"),
+        (se_from(lambda d, rng: rng.choice(d)), "wrong size"),
+        (se_from(lambda d, rng: rng.normal(d.mean(), d.std(), len(d))), "not in `data`"),
+        (se_from(lambda d, rng: d), "original data only"),
+        (se_from(resample, np.var), "variance"),
+        (se_from(resample, np.mean), "centre"),
+        (se_from(resample, stats.sem), "root of `B`"),
+        (lambda d, f, B, rng: se(d, f, B, rng) / len(d) ** 0.5, "root of n"),
+        (lambda d, f, B, rng: se(d, np.mean, B, rng), "never calls `statistic`"),
+        (lambda d, f, B, rng: stats.sem(d), "never calls `statistic`"),
+        (lambda d, f, B, rng: se(d, f, 1000, rng), "drew 1,000"),
+    ],
+    "basic_interval": [
+        *[(basic(m), True) for m in ("linear", "lower", "higher", "weibull", "inverted_cdf")],
+        (basic_by_index, True),
+        (lambda t, reps, level: 2 * t - ends(reps, level), "quantiles are not reversed"),
+        (lambda t, reps, level: t + ends(reps - t, level), "percentile interval"),
+        (lambda t, reps, level: 2 * t - np.quantile(reps, [level, 1 - level]), "share it"),
+        (lambda t, reps, level: 2 * t - np.quantile(reps, [0.95, 0.05]), "whatever `level`"),
+        (lambda t, reps, level: 2 * t - np.quantile(reps, [0.975, 0.025]), "whatever `level`"),
+        (lambda t, reps, level: ends(2 * t - reps, 1 - level), "share inside"),
+        (lambda t, reps, level: t - ends(reps, level)[::-1], "their errors"),
+        (lambda t, reps, level: ends(reps - t, level), "values of the parameter"),
+        (lambda t, reps, level: ends(2 * reps.mean() - reps, level), "in place of `estimate`"),
+        (lambda t, reps, level: t - ends(reps - reps.mean(), level)[::-1], "measure the errors"),
+        (lambda t, reps, level: stats.norm.interval(level, t, reps.std()), "which is wrong"),
+    ],
+}

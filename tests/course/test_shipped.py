@@ -1,0 +1,51 @@
+"""What holds for every exercise of the course."""
+
+from pathlib import Path
+
+import pytest
+
+from bootlib.course import check, hint, solution
+from bootlib.course.kinds import Choice, Function, run_solution
+from bootlib.course.lessons import SHIPPED
+from bootlib.course.registry import EXERCISES
+
+NAMES = [name for names in SHIPPED.values() for name in names]
+
+
+def test_names_are_unique():
+    assert sorted(NAMES) == sorted(set(NAMES))
+
+
+@pytest.mark.parametrize("lesson", SHIPPED)
+def test_lesson_has_a_table_of_answers(lesson):
+    assert "\nANSWERS = {" in Path(__file__).with_name(f"test_{lesson}.py").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_worked_solution_passes_as_shown(name):
+    code = solution(name).markdown.split("```python\n")[-1].removesuffix("```")
+    feedback = check(name, run_solution(code))
+    assert feedback.passed, feedback.message
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_untouched_is_offered_a_hint(name):
+    stubs = [..., None]
+    if isinstance(EXERCISES[name], Function):
+        stubs += [lambda *_: ..., lambda *_: None]
+    for stub in stubs:
+        feedback = check(name, stub)
+        assert not feedback.passed
+        assert f'bl.hint("{name}")' in feedback.message
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_has_hint_explanation_and_known_mistakes(name):
+    exercise = EXERCISES[name]
+    assert exercise.hint and exercise.hint in hint(name).message
+    assert exercise.explanation
+    assert exercise.mistakes or getattr(exercise, "probe", None)
+    if isinstance(exercise, Choice):
+        options = sorted([exercise.expected, *exercise.mistakes])
+        assert options == list("ABCDEFGH"[: len(options)])
+        assert len(set(exercise.mistakes.values())) == len(exercise.mistakes)
