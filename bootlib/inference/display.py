@@ -1,0 +1,43 @@
+"""Results as short tables: plain text in a terminal, HTML in a notebook."""
+
+import math
+from html import escape
+
+
+def rounded(value: float, error: float) -> str:
+    """`value`, to the first digit that an uncertainty of `error` can change.
+
+    >>> rounded(3.094667, 0.002), rounded(1234.5, 30)
+    ('3.095', '1234')
+    """
+    if not (math.isfinite(value) and math.isfinite(error) and error > 0):
+        return f"{value:.6g}"
+    places = -math.floor(math.log10(error))
+    if places > 8 or abs(value) >= 1e15:
+        digits = places + math.floor(math.log10(abs(value) or error))
+        return f"{value:.{min(max(digits, 0), 15)}e}"
+    return f"{value:z.{max(places, 0)}f}"
+
+
+class Table:
+    """Shows itself by its `_table`: a title, rows of cells, and notes."""
+
+    def _table(self) -> tuple[str, list[list[str]], list[str]]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        title, rows, notes = self._table()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join([title, *lines, *notes])
+
+    def _repr_html_(self) -> str:
+        title, rows, notes = self._table()
+        cell = '<td style="text-align: left">{}</td>'.format
+        body = "".join(f"<tr>{''.join(cell(escape(text)) for text in row)}</tr>" for row in rows)
+        after = "".join(f"<p>{escape(note)}</p>" for note in notes)
+        # The classes keep MathJax away from a name with $ in it.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{escape(title)}</strong></p>'
+            f"<table><tbody>{body}</tbody></table>{after}</div>"
+        ).replace("$", "<span>$</span>")

@@ -1,0 +1,54 @@
+"""The linear algebra of one least-squares fit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+EPSILON = np.finfo(float).eps
+
+
+class LeastSquares:
+    """y on the columns of X, worked in an orthonormal basis Q of those columns.
+
+    The coefficients are ``to_params @ Q.T @ y``: that product is (XᵀX)⁻¹Xᵀ, computed in a way
+    that stays accurate whatever the columns' units and origins.
+    """
+
+    def __init__(self, X: np.ndarray, y: np.ndarray, terms: Sequence[str]) -> None:
+        self.terms, (self.n, self.p) = list(terms), X.shape
+        if self.n <= self.p:
+            raise ValueError(
+                f"A model with {self.p} coefficients needs more than {self.p} rows, "
+                f"but there are {self.n}."
+            )
+        intercept = (X == 1).all(axis=0) & (np.arange(self.p) == 0)
+        shift, y_shift = X.mean(axis=0) * ~intercept * intercept[0], y.mean() * intercept[0]
+        self.Q, R = np.linalg.qr(X - shift)
+        redundant = abs(np.diag(R)) <= 1e-13 * np.linalg.norm(X, axis=0)
+        if redundant.any():
+            raise ValueError(
+                f"'{self.terms[redundant.argmax()]}' is constant, or a combination of the terms "
+                "before it, so its coefficient cannot be estimated. Leave it out."
+            )
+        self.to_params = (np.eye(self.p) - np.outer(intercept, shift)) @ np.linalg.inv(R)
+        coordinates = self.Q.T @ (y - y_shift)
+        self.params = self.to_params @ coordinates + intercept * y_shift
+        self.residuals = y - y_shift - self.Q @ coordinates
+        if np.linalg.norm(self.residuals) <= 20 * EPSILON * np.linalg.norm(y):
+            self.residuals[:] = 0  # a perfect fit, but for rounding
+        self.leverage = (self.Q**2).sum(axis=1)
+
+        # R² compares with the mean if the model can fit a constant, and otherwise with zero.
+        self.constant = self.Q.sum(axis=0) / np.sqrt(self.n)
+        self.centred = bool(self.constant @ self.constant > 1 - 1e-12)
+        self.y = y - y.mean() * self.centred
+        if np.ptp(y) == 0 and (self.centred or not y.any()):
+            raise ValueError("The response is constant, so there is nothing to explain.")
+        self.explained = self.Q.T @ self.y
+        self.sse, self.sst = self.residuals @ self.residuals, self.y @ self.y
+        self.r_squared = float(max(0, 1 - self.sse / self.sst))
+
+
+def left_out(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
+    """e / (1 - h): each row's residual from a fit without it. A row with leverage 1 gives 0."""
+    return residuals / np.where(leverage < 1 - 1e-9, 1 - leverage, np.inf)
