@@ -59,7 +59,10 @@ def describe(value: Any) -> str:
         return "rng"
     if isinstance(value, pd.DataFrame):
         return f"<{len(value)} rows>"
-    if isinstance(value, np.ndarray | pd.Series | list | tuple) and getattr(value, "ndim", 1):
+    if (
+        isinstance(value, np.ndarray | pd.Series | list | tuple)
+        and getattr(value, "ndim", None) != 0
+    ):
         if len(value) > 8:
             return f"<{len(value):,} values>"
         return "[" + ", ".join(describe(item) for item in value) + "]"

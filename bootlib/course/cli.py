@@ -54,10 +54,10 @@ def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:
 def _takes_value(word: str) -> bool:
     if not word.startswith("-") or "=" in word:
         return False
-    from jupyter_server.serverapp import ServerApp
+    from jupyter_server.serverapp import flags as server_switches
     from jupyterlab.labapp import LabApp
 
-    return word.lstrip("-") not in {*ServerApp.flags, *LabApp.flags}
+    return word.lstrip("-") not in {*server_switches, *LabApp.flags}
 
 
 def course_files() -> Path:

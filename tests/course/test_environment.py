@@ -1,0 +1,18 @@
+"""environment.yml and pyproject.toml describe the same course."""
+
+import tomllib
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_conda_installs_what_pip_does_from_conda_forge():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    environment = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))
+    *packages, from_pip = environment["dependencies"]
+    wanted = [line.replace("matplotlib>", "matplotlib-base>") for line in project["dependencies"]]
+    assert sorted(packages) == sorted([*wanted, "pip", "python" + project["requires-python"]])
+    assert from_pip == {"pip": ["."]}
+    assert environment["channels"] == ["conda-forge", "nodefaults"]
