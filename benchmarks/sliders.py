@@ -1,0 +1,93 @@
+"""Time from a key press to the new picture, in JupyterLab and Chromium.
+
+    python benchmarks/sliders.py [NAME ...]
+
+Each explorer's seed moves one step at a time, with the other controls at their defaults. The core
+explorers with a B slider are also timed under `interact`, drawing the same figure with pyplot.
+"""
+
+import argparse
+import statistics
+import tempfile
+from pathlib import Path
+
+import nbformat
+from lab import Lab, jupyterlab, slider
+
+import bootlib as bl
+
+COMPARED = ["mean", "correlation", "capm"]
+PRESSES, WARM_UP = 20, 3
+
+SET_UP = """
+import matplotlib.pyplot as plt
+from ipywidgets import interact
+
+import bootlib as bl
+from bootlib.views.live import canvas, controls, readout
+
+bl.plot.use_style()
+
+
+def under_interact(explorer):
+    fixed, moving = explorer.settings()
+
+    @interact(seed=controls.seed())
+    def draw(seed):
+        figure = plt.figure(figsize=canvas.SIZE)
+        numbers = explorer.scene(figure, **fixed)(**moving | {"seed": seed})
+        canvas.add_legend(figure, canvas.legend_entries(figure))
+        plt.show()
+        print(readout.as_text(numbers, [], []))
+"""
+
+# Times the next key press: until a picture has loaded in the cell and the next frame begins.
+STOPWATCH = """cell => { window.lap = new Promise(done => {
+    let start;
+    cell.addEventListener("keydown", () => start = performance.now(), {once: true, capture: true});
+    const stop = () => requestAnimationFrame(() => done(performance.now() - start));
+    cell.addEventListener("load", stop, {once: true, capture: true});
+})}"""
+
+
+def milliseconds(lab: Lab, index: int) -> float:
+    """The median wait for a new picture in one cell."""
+    cell = lab.cell(index)
+    cell.locator(".jp-OutputArea img").first.wait_for()
+    handle = slider(cell, "Seed").or_(cell.get_by_role("slider").first).last
+    handle.focus()
+    laps = []
+    for _ in range(WARM_UP + PRESSES):
+        lab.page.wait_for_timeout(200)
+        cell.evaluate(STOPWATCH)
+        lab.page.keyboard.press("ArrowRight")
+        laps.append(lab.page.evaluate("window.lap"))
+    return statistics.median(laps[WARM_UP:])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=bl.explore.__all__)
+    names = parser.parse_args().names
+    ours = {name: f"bl.explore.{name}()" for name in names}
+    theirs = {name: f"under_interact({ours[name]})" for name in names if name in COMPARED}
+    cells = [SET_UP, *ours.values(), *theirs.values()]
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell(source) for source in cells],
+        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    )
+    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
+        nbformat.write(notebook, Path(folder, "sliders.ipynb"))
+        lab.open("sliders.ipynb")
+        lab.command("notebook:run-all-cells")
+        print("| Explorer | bootlib (ms) | `interact` (ms) | Times faster |\n|---|---|---|---|")
+        for name in names:
+            fast, versus = milliseconds(lab, cells.index(ours[name])), " | "
+            if name in theirs:
+                slow = milliseconds(lab, cells.index(theirs[name]))
+                versus = f"{slow:.0f} | {slow / fast:.1f}"
+            print(f"| `{name}` | {fast:.0f} | {versus} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

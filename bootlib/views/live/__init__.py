@@ -1,0 +1,7 @@
+"""The machinery of an explorer: controls, a picture that redraws quickly, and a read-out."""
+
+from bootlib.views.live import controls
+from bootlib.views.live.canvas import Frame, Numbers, histogram_over_intervals
+from bootlib.views.live.explorer import Explorer
+
+__all__ = ["Explorer", "Frame", "Numbers", "controls", "histogram_over_intervals"]
