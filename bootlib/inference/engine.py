@@ -48,7 +48,10 @@ class Estimator:
     smooth = True  # a smooth statistic cannot be an extreme or a quantile
     # The user's code runs on one thread, this many resamples at a time. Ours takes whole blocks.
     batch: int | None = None
-    undefined_cause = "The statistic gave NaN or infinity; a sample this small or tied may not do."
+
+    def undefined_cause(self) -> str:
+        """Why the statistic might have no value."""
+        return "It gave NaN or infinity there, perhaps by dividing by zero when values repeat."
 
     def draw(self, rng: np.random.Generator, size: int) -> Any:
         """Make the random choices for `size` resamples."""

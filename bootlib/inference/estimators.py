@@ -156,9 +156,11 @@ class Smooth(Resampled):
         super().__init__(units, len(table))
         self.formula, self.components = formula, [formula.component()]
         self.totals = np.ascontiguousarray(units.totals(formula.features(table)))
-        self.undefined_cause = "A correlation needs both columns to vary, and one was constant."
         with np.errstate(all="ignore"):
             self.estimate, self.se = self.evaluate(units.whole[None], True).T
+
+    def undefined_cause(self) -> str:
+        return self.formula.undefined_cause
 
     def evaluate(self, draws: np.ndarray, with_se: bool) -> np.ndarray:
         rows = self.units.length(draws)
@@ -244,7 +246,6 @@ class Difference(Estimator):
         self.n, self.width = first.n + second.n, first.width + second.width
         self.freedom = min(first.freedom, second.freedom)
         self.smooth, self.batch = first.smooth, first.batch
-        self.undefined_cause = first.undefined_cause
         if first.se is not None and second.se is not None:
             self.se = np.hypot(first.se, second.se)  # Welch's
         self.components = [
@@ -264,6 +265,9 @@ class Difference(Estimator):
         b = self.second.evaluate(draws[:, self.first.n :], with_se)
         k = len(self.components)
         return np.hstack([a[:, :k] - b[:, :k], np.hypot(a[:, k:], b[:, k:])])
+
+    def undefined_cause(self) -> str:
+        return self.first.undefined_cause()
 
     def influence(self) -> np.ndarray:
         return np.vstack([self.first.influence(), -self.second.influence()])

@@ -115,8 +115,7 @@ class Paired(Regression):
         se = np.sqrt(np.einsum("jri,jri,ri->rj", weights, weights, counts * errors**2))
         return self.table(shift, r_squared, se)
 
-    @property
-    def undefined_cause(self) -> str:  # type: ignore[override]
+    def undefined_cause(self) -> str:
         """Name the term that a trial block of resamples loses most often."""
         draws = self.draw(np.random.default_rng(0), max(20, min(2_000, 2**17 // self.width)))
         with np.errstate(all="ignore"):

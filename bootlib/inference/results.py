@@ -123,11 +123,11 @@ class Result(_Frozen):
         distribution = Distribution(run, k, np.flatnonzero(defined) if undefined else slice(None))
         name, cause = distribution.component.name, run.estimator.undefined_cause
         if not math.isfinite(distribution.estimate):
-            raise UndefinedError(f"'{name}' is undefined on the sample itself. {cause}")
+            raise UndefinedError(f"'{name}' is undefined on the sample itself. {cause()}")
         if undefined > MOST_UNDEFINED * run.B:
             raise UndefinedError(
                 f"'{name}' is undefined in {undefined / run.B:.1%} of the resamples, too many to "
-                f"leave out (the limit is {MOST_UNDEFINED:.0%}). {cause}"
+                f"leave out (the limit is {MOST_UNDEFINED:.0%}). {cause()}"
             )
         distribution.replicates.flags.writeable = False
         vars(self).update(_run=run, _distribution=distribution, name=name, undefined=undefined)

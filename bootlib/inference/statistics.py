@@ -59,6 +59,7 @@ class Mean:
     """
 
     columns = 1
+    undefined_cause = "The values are missing, or too large to compute with."
 
     def __init__(self, table: np.ndarray) -> None:
         # Measuring from a middle value keeps the sums accurate when the data sit far from 0.
@@ -115,6 +116,7 @@ class Correlation(Mean):
     """`correlation`."""
 
     columns = 2
+    undefined_cause = "A correlation needs both columns to vary, and one was constant."
 
     def component(self) -> Component:
         return Component("correlation", "bca", (-1.0, 1.0))

@@ -17,7 +17,7 @@ def draw_picks(rng: np.random.Generator, n: int, shape: tuple[int, int]) -> np.n
     Random bits are cut into 16-bit (or 32-bit) numbers, and their range into n equal parts.
     The few that land in the remainder are drawn again.
     """
-    width = 2 if n <= 2048 else 4
+    width = 2 if n <= 4096 else 4
     total = shape[0] * shape[1]
     bits = rng.bit_generator.random_raw(-(-total * width // 8))
     picks = bits.view(f"u{width}")[:total]
