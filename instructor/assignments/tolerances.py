@@ -1,0 +1,57 @@
+"""How the hidden tests compare an answer with a reference. It holds no answers.
+
+The grader puts a copy beside each running submission. As in the masters, the message of a failed
+`assert` is what the student reads.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from bootlib.course.assignments import unanswered
+
+ROUNDING = 1e-3  # relative; the assignments ask for at least four significant figures
+REFERENCE_B = 40_000
+
+
+def numbers(answer: Any, count: int) -> np.ndarray:
+    """The answer as `count` floats, whether it came as a list, Series, interval or bare number."""
+    assert not unanswered(answer), "Not answered, or the function returns nothing."
+    values = np.array(list(answer) if np.iterable(answer) else answer, dtype=float).ravel()
+    assert values.size == count, "The answer does not hold as many numbers as the task asks for."
+    return values
+
+
+def equal(answer: Any, expected: Any, atol: float = 1e-9) -> bool:
+    """Whether an answer with no randomness in it is right, to rounding."""
+    return np.allclose(numbers(answer, np.size(expected)), expected, rtol=ROUNDING, atol=atol)
+
+
+def reference(statistic: Callable, *samples: np.ndarray, paired: bool = True) -> np.ndarray:
+    """Replicates from SciPy, which shares no code with bootlib. `statistic` takes `axis`."""
+    return stats.bootstrap(
+        samples, statistic, paired=paired, n_resamples=REFERENCE_B, method="percentile", rng=0
+    ).bootstrap_distribution
+
+
+def agrees(answer: Any, summary: Callable, replicates: np.ndarray, B: int = 10_000) -> bool:
+    """Whether an answer from B resamples is within five Monte Carlo errors of the reference.
+
+    The error is the spread of `summary` over sets of B replicates, plus the reference's own.
+    """
+    expected, rng = np.ravel(summary(replicates)), np.random.default_rng(0)
+    spread = np.std([summary(rng.choice(replicates, B)) for _ in range(200)], axis=0)
+    allowed = 5 * spread * np.sqrt(1 + B / len(replicates)) + ROUNDING * np.abs(expected)
+    return bool(np.all(np.abs(numbers(answer, expected.size) - expected) <= allowed))
+
+
+def follows(answer: Any, replicates: np.ndarray, B: int) -> bool:
+    """Whether B replicates have the reference's distribution.
+
+    By the DKW inequality, a right answer fails less than twice in a million.
+    """
+    ours, theirs = np.round(replicates, 8), np.round(numbers(answer, B), 8)  # keeps ties tied
+    allowed = np.sqrt(np.log(2e6) / 2) * (B**-0.5 + len(ours) ** -0.5)
+    return bool(stats.ks_2samp(theirs, ours, method="asymp").statistic <= allowed)

@@ -1,0 +1,67 @@
+"""Turn a notebook's outputs into a score and a safe message for each task."""
+
+import ast
+import builtins
+
+from nbformat import NotebookNode, v4
+
+from instructor.grading.masters import TOLERANCES, is_test, is_written, label, labelled
+
+
+def judge(notebook: NotebookNode, master: NotebookNode, blank: NotebookNode) -> list[str]:
+    """Give each task `metadata.score` (None if a person must decide) and `metadata.message`.
+
+    Returns the flags. A message never quotes what the submitted code printed or raised, since that
+    code can see the hidden tests as they run.
+    """
+    tests, stubs = labelled(master), labelled(blank)
+    own = (cell.source.strip() for cell in notebook.cells if not label(cell))
+    added_cells = any(source and not source.startswith("STUDENT_ID") for source in own)
+    flags, trouble, disturbed = [], "", False
+    for number, cell in enumerate(notebook.cells, start=1):
+        name = label(cell) or f"number {number}"
+        error = next((out for out in cell.get("outputs", []) if out.output_type == "error"), None)
+        if stopped := cell.metadata.get("stopped"):
+            flags.append(f"cell {name} {stopped}")
+            trouble, disturbed = f"Cell {name} {stopped}.", True
+        elif error and not is_test(cell):
+            flags.append(f"cell {name} raised {_kind(error)}")
+            trouble = f"Cell {name} stopped with {_kind(error)}."
+
+        if is_written(cell):
+            # An answer may be in a cell of the student's own, so only a sure blank gets 0.
+            empty = cell.source.strip() == stubs[name].source and not added_cells
+            cell.metadata.update(score=0 if empty else None, message="Not answered." * empty)
+        elif is_test(cell):
+            if cell.execution_count and not error:
+                score, message = cell.metadata.nbgrader.points, "Correct."
+            elif error and not disturbed:
+                score, message = 0, f"{trouble} {_explain(error, tests[name].source)}"
+            else:
+                score, message = None, f"{trouble} This task could not be marked automatically."
+            cell.metadata.update(score=score, message=message.strip())
+            if error:  # its traceback quotes the hidden test
+                error.traceback = [f"{error.ename}: {error.evalue}"]
+            cell.outputs = [error or v4.new_output("stream", text=cell.metadata.message)]
+            trouble = ""
+
+    scores = [cell.metadata.score for cell in notebook.cells if is_test(cell)]
+    if all(score == 0 for score in scores):
+        flags.append("no automatic marks at all")
+    return flags
+
+
+def _kind(error: NotebookNode) -> str:
+    return error.ename if hasattr(builtins, error.ename) else "an error"
+
+
+def _explain(error: NotebookNode, test: str) -> str:
+    """The message of the failed `assert`, provided that the lecturer wrote it."""
+    messages = [
+        node.msg.value
+        for node in ast.walk(ast.parse(f"{test}\n{TOLERANCES.read_text('utf-8')}"))
+        if isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant)
+    ]
+    if error.evalue in messages:
+        return error.evalue
+    return f"Checking your answer raised {_kind(error)}. Do the sanity checks pass after a restart?"
