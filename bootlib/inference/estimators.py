@@ -168,7 +168,7 @@ class Smooth(Resampled):
             means = self.totals @ count_picks(draws, self.totals.shape[1]).T / rows
             return self.formula.value(means, rows)[:, None]
         picked = self.totals.take(draws, axis=1, mode="clip")  # feature, resample, pick
-        means = picked @ np.ones(draws.shape[1]) / rows
+        means = np.einsum("frp->fr", picked) / rows
         value = self.formula.value(means, rows)
         if not with_se:
             return value[:, None]

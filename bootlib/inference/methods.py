@@ -143,23 +143,21 @@ class Distribution:
 
     def default(self, level: float) -> dict[str, Ends]:
         """The intervals, by name, that the default spans. Usually there is just one."""
-        rule, parts = self.component.default, {}
+        rule, t = self.component.default, None
+        family = "percentile" if self.obstacle("bca") else "bca"
         if rule != "bca" and self.formula_se > self.tie:
             t = _usable(self.log_t if rule == "log" else self.t)
-            if t is not None and rule == "log":
-                low, high = intervals.studentized(0, self.formula_se / self.estimate, t, level)
-                ratios = np.exp(np.clip([low, high], -100, 100))
-                return {"studentized-log": tuple(self.estimate * ratios)}
-            if t is not None:
-                parts["studentized"] = intervals.studentized(
-                    self.estimate, self.formula_se, t, level
-                )
-                if rule != "span":
-                    return parts
-        names = ["expanded-percentile" if self.obstacle("bca") else "expanded-bca"]
-        if rule == "span":
-            names = ["expanded-percentile"] if parts else [*names, "expanded-percentile"]
-        return parts | {name: self.ends(name, level) for name in names}
+        if t is None:
+            names = [f"expanded-{family}"] + ["expanded-percentile"] * (rule == "span")
+            return {name: self.ends(name, level) for name in names}
+        if rule == "log":
+            logs = intervals.studentized(0, self.formula_se / self.estimate, t, level)
+            low, high = self.estimate * np.exp(np.clip(logs, -100, 100))
+            return {"studentized-log": (low, high)}
+        parts = {"studentized": intervals.studentized(self.estimate, self.formula_se, t, level)}
+        if rule == "span":  # where bootstrap-t alone can fall short, as at high leverage
+            parts[family] = self.ends(family, level)
+        return parts
 
 
 def _usable(t: np.ndarray) -> np.ndarray | None:
