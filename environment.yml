@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - chardet>=7.8,<8
   - formulaic>=1.1,<2
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
@@ -19,4 +18,5 @@ dependencies:
   - tqdm>=4.66,<5
   - pip
   - pip:
+      - chardet>=7.8,<8 # conda-forge has only older releases
       - .

@@ -15,6 +15,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from traitlets.config import Config
 
 from bootlib.course.cli import course_files, own_kernel
 
@@ -32,6 +33,7 @@ def refresh(path: Path) -> None:
     NotebookClient(
         notebook,
         kernel_name="python3",
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         timeout=600,
         record_timing=False,
         store_widget_state=False,

@@ -78,10 +78,13 @@ class Runner:
         self.function = function
         self.parameters = parameters
         self.printed = io.StringIO()
+        self.wants_series = False
         self.changed: str | None = None  # a parameter that the function altered in place
 
     def __call__(self, *arguments: Any) -> Any:
         self._check_signature(arguments)
+        if self.wants_series:
+            arguments = tuple(pd.Series(a) if _is_column(a) else a for a in arguments)
         copies = copy.deepcopy(arguments)
         try:
             with (
@@ -93,6 +96,11 @@ class Runner:
                 if isinstance(result, Iterator):
                     result = list(result)
         except (Exception, SystemExit) as error:
+            # A function tried on a column of a table may fairly use .sample or .iloc.
+            lacks = error.name if isinstance(error, AttributeError) else None
+            if lacks and hasattr(pd.Series, lacks) and not self.wants_series:
+                self.wants_series = True
+                return self(*arguments)
             if "ellipsis" in str(error).lower():
                 raise Untouched("Your function still has a `...` to fill in.") from None
             raise Wrong(
@@ -120,6 +128,10 @@ class Runner:
             raise Wrong(f"Your function should take the arguments `({names})`.") from None
         except ValueError:
             pass  # Some built-in functions publish no signature.
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 1
 
 
 def _differs(before: Any, after: Any) -> bool:

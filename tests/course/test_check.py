@@ -57,6 +57,7 @@ def empties(data):
         ("zero", 0.1 + 0.2 - 0.3),
         ("total", sum),
         ("total", np.sum),
+        ("total", lambda data: data.to_numpy().sum()),
     ],
 )
 def test_right_answers_however_written(name, answer):
@@ -87,6 +88,7 @@ def test_right_answers_however_written(name, answer):
         ("total", lambda data: 5, "Given `data=[3, 1]`, your result is `5`"),
         ("total", lambda data: data[9], "IndexError"),
         ("total", lambda data: (data[9] for _ in data), "IndexError"),
+        ("total", lambda data: data.sum().iloc, "AttributeError"),
         ("total", lambda data: sys.exit(), "SystemExit"),
         ("total", lambda data: data.sum() / 0, "NaN or infinite"),
         ("total", lambda data: data, "2 numbers"),

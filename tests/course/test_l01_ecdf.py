@@ -1,6 +1,8 @@
 import numpy as np
 from scipy import stats
 
+import bootlib as bl
+
 
 def sorts_in_place(data, x):
     data.sort()
@@ -16,6 +18,8 @@ ANSWERS = {
         (lambda data, x: len([v for v in data if v <= x]) / len(data), True),
         (lambda data, x: np.searchsorted(np.sort(data), x, side="right") / len(data), True),
         (lambda data, x: stats.ecdf(data).cdf.evaluate(x), True),
+        (lambda data, x: bl.ECDF(data)(x), True),
+        (lambda data, x: data.le(x).mean(), True),
         (lambda data, x: 1 - (data > x).mean(), True),
         (lambda data, x: (data < x).mean(), "`<`"),
         (lambda data, x: np.searchsorted(np.sort(data), x) / len(data), "`<`"),

@@ -1,8 +1,9 @@
 import random
 
 import numpy as np
-import pandas as pd
 from scipy import stats
+
+import bootlib as bl
 
 
 def se_from(draw, spread=np.std):
@@ -40,7 +41,7 @@ ANSWERS = {
         (se_from(lambda d, rng: own.choice(d, len(d))), True),
         (se_from(lambda d, rng: legacy.choice(d, len(d))), True),
         (se_from(lambda d, rng: python.choices(d, k=len(d))), True),
-        (se_from(lambda d, rng: pd.Series(d).sample(frac=1, replace=True, random_state=rng)), True),
+        (se_from(lambda d, rng: d.sample(frac=1, replace=True, random_state=rng)), True),
         (
             se_from(lambda d, rng: np.repeat(d, rng.multinomial(len(d), [1 / len(d)] * len(d)))),
             True,
@@ -48,6 +49,7 @@ ANSWERS = {
         (lambda d, f, B, rng: f(rng.choice(d, (B, len(d))), axis=1).std(ddof=1), True),
         (lambda d, f, B, rng: np.apply_along_axis(f, 0, rng.choice(d, (len(d), B))).std(), True),
         (scipy_se, True),
+        (lambda d, f, B, rng: bl.bootstrap(d, f, B=B, seed=rng).se, True),
         (se_from(lambda d, rng: rng.choice(d, len(d), replace=False)), "without replacement"),
         (se_from(lambda d, rng: resample(d, np.random.default_rng(1))), "seed reset"),
         (se_from(lambda d, rng: rng.choice(d, len(d) - 1)), "wrong size"),

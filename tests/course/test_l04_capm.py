@@ -1,6 +1,8 @@
 import numpy as np
 from scipy import stats
 
+import bootlib as bl
+
 
 def slope(x, y):
     return np.cov(x, y)[0, 1] / np.var(x, ddof=1)
@@ -41,6 +43,10 @@ ANSWERS = {
     "residual_bootstrap": [
         (without_refitting, True),
         (scheme(residual), True),
+        (
+            lambda x, y, B, _: bl.capm(y, x).bootstrap("residual", B=B, seed=1)["beta"].replicates,
+            True,
+        ),
         (scheme(lambda f, e, rng: f + legacy.choice(e, len(e))), True),
         (scheme(lambda f, e, rng: residual(f, e * np.sqrt(len(e) / (len(e) - 2)), rng)), True),
         # The residuals have slope zero, so adding to y in place of the fit gives the same slopes.

@@ -29,7 +29,7 @@ def _se_cases() -> list[tuple[Any, ...]]:
 
 def _watch_resamples(bootstrap_se: Callable[..., Any]) -> str | None:
     """Pass in a statistic that keeps what it is given, and see whether those are resamples."""
-    data, B = np.sqrt(np.arange(2.0, 25.0)), 40
+    data, B = np.sqrt(np.arange(2.0, 25.0)), 60
     seen: list[np.ndarray] = []
 
     def mean(sample: Any, axis: int | None = None, **options: Any) -> Any:
@@ -41,13 +41,15 @@ def _watch_resamples(bootstrap_se: Callable[..., Any]) -> str | None:
         return np.mean(values, axis=axis, **options)
 
     bootstrap_se(data, mean, B, np.random.default_rng(3))
-    resamples = [sample for sample in seen if not np.array_equal(sample, data)]
+    drawn = [sample for sample in seen if not np.array_equal(sample, data)]
+    # A library may also take a jackknife, so a minority of other sizes is no fault.
+    resamples = [sample for sample in drawn if len(sample) == len(data)]
     distinct = len({sample.tobytes() for sample in resamples})
     if not seen:
         return "Your function never calls `statistic`. It should work for any statistic."
-    if not resamples:
+    if not drawn:
         return "You apply `statistic` to the original data only. Apply it to each resample."
-    if any(len(sample) != len(data) for sample in resamples):
+    if len(resamples) < len(drawn) / 2:
         return (
             "Your resamples are the wrong size. A standard error depends on the sample size, so "
             "how many values should `statistic` be given each time?"
