@@ -12,12 +12,15 @@ _MONTH_FIRST = ["%m %d %Y", "%m %d %y"]
 _PLAIN = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
 _MONTHS_AND_YEARS = ["%Y %m", "%m %Y", "%b %Y", "%Y %b", "%b %y", "%Y"]
 _TIME = re.compile(r"[T\s,]+\d{1,2}:\d\d.*")
-_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", re.IGNORECASE)
+_FRILLS = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*|(?<=\d)(st|nd|rd|th)")
+_START = re.compile(
+    r"\d+[-/. ]\w+[-/. ]+\d|\d{4}-\d\d|(jan|feb|ma|apr|ju|aug|sep|oct|nov|dec)\w*\W+\d"
+)
 
 
 def looks_like_date(cell: str) -> bool:
-    """Whether the text has the parts of a date. Plain numbers do not count."""
-    return bool(re.search(r"\d[-/. ]\w+[-/. ]+\d|\d{4}-\d\d|[A-Za-z]{3}[- ]\d\d", cell))
+    """Whether the text begins as a date does. Plain numbers do not count."""
+    return bool(_START.match(_FRILLS.sub("", cell.lower())))
 
 
 def read_dates(cells: pd.Series, dayfirst: bool | None) -> pd.DatetimeIndex:
@@ -62,7 +65,7 @@ def _tidy(day: str) -> str:
         return f"{pd.Timestamp('1899-12-30') + pd.Timedelta(days=int(day[:5])):%Y %m %d}"
     if re.fullmatch(r"\d{6}|\d{8}", day):
         return f"{day[:4]} {day[4:6]} {day[6:]}".strip()
-    return " ".join(re.findall(r"\d+|(?<![a-z])[a-z]{3}", _WEEKDAY.sub("", day).lower()))
+    return " ".join(re.findall(r"\d+|(?<![a-z])[a-z]{1,3}", _FRILLS.sub("", day.lower())))
 
 
 def _parse(parts: pd.Index, form: str) -> pd.DatetimeIndex:
@@ -84,7 +87,7 @@ def _in_order(dates: pd.DatetimeIndex) -> bool:
 def _refuse_shifted(cells: pd.Series, dates: pd.DatetimeIndex) -> None:
     """Midnight in Asia or Europe is the evening before in UTC, so weeks run Sunday to Thursday."""
     late_utc = re.search(r"[T ][12]\d:\d\d[:.\d]* ?(Z|UTC|\+00:?00)$", cells.iloc[0])
-    if late_utc and 6 in dates.dayofweek and not dates.dayofweek.isin([4, 5]).any():
+    if late_utc and 6 in dates.day_of_week and not dates.day_of_week.isin([4, 5]).any():
         raise ValueError(
             f"{locate(cells)} is in UTC, and the file has Sundays but no Fridays, so its dates "
             "seem a day behind the exchange's. Save it again with the exchange's local dates."

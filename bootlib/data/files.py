@@ -8,8 +8,9 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ import pandas as pd
 from bootlib.data.numbers import is_number
 
 MAX_BYTES = 200_000_000
-MAX_CELLS = 20_000_000
+MAX_ROWS = 2_000_000
+MAX_CELLS = 10_000_000
 MAX_COLUMNS = 16_384
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _SAVE_AGAIN = "Open it in a spreadsheet and save it as .xlsx or as CSV UTF-8."
@@ -26,7 +28,7 @@ _SAVE_AGAIN = "Open it in a spreadsheet and save it as .xlsx or as CSV UTF-8."
 def read_grid(
     path: str | Path, sheet: str | None, decimal: str | None
 ) -> tuple[pd.DataFrame, str | None]:
-    """Every cell as trimmed text, indexed from row 1, and the separator (None for xlsx)."""
+    """Trimmed text cells, indexed by row number from 1, and the separator (None for xlsx)."""
     if "://" in str(path):
         raise ValueError("That is a web address. Download the file, then give its name.")
     file = Path(path).expanduser()
@@ -50,23 +52,26 @@ def _check_bytes(size: int, subject: str) -> None:
         )
 
 
-def _grid(rows: Iterable[list[str]]) -> pd.DataFrame:
+def _grid(rows: Iterator[list[str]]) -> pd.DataFrame:
+    """The rows that hold anything, padded to one width. Batches keep the loops out of Python."""
     cells: list[str] = []
     lengths: list[int] = []
+    filled: list[bool] = []
     width = 1
-    for row in rows:
-        lengths.append(len(row))
-        if len(row) > width:
-            width = len(row)
-        if width > MAX_COLUMNS or width * len(lengths) > MAX_CELLS:
+    while batch := list(islice(rows, 200)):
+        filled += map(any, batch)
+        kept = list(filter(any, batch))
+        lengths += map(len, kept)
+        width = max([width, *map(len, kept)])
+        if len(filled) > MAX_ROWS or width > MAX_COLUMNS or width * len(lengths) > MAX_CELLS:
             raise ValueError(
-                f"The table is past the limit of {MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns. "
-                "Save just the rows and columns that you need."
+                f"The table is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or "
+                f"{MAX_CELLS:,} cells. Save just the rows and columns that you need."
             )
-        cells += row
+        cells += map(str.strip, chain.from_iterable(kept))
     grid = np.full((len(lengths), width), "", dtype=object)
-    grid[np.arange(width) < np.c_[lengths]] = np.fromiter(map(str.strip, cells), dtype=object)
-    return pd.DataFrame(grid, index=range(1, len(grid) + 1), dtype=object, copy=False)
+    grid[np.arange(width) < np.c_[lengths]] = np.fromiter(cells, dtype=object)
+    return pd.DataFrame(grid, index=np.flatnonzero(filled) + 1, dtype=object, copy=False)
 
 
 def _lines(raw: bytes) -> io.TextIOWrapper:
@@ -123,22 +128,29 @@ def _workbook_rows(raw: bytes, sheet: str | None, decimal: str) -> Iterator[list
         _check_bytes(sum(part.file_size for part in parts), "The workbook unzips to")
         with warnings.catch_warnings(action="ignore"):  # They concern styles, not values.
             book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
-            for page in book.worksheets:
-                page.reset_dimensions()  # Some programs record the wrong size.
-            used = [page for page in book.worksheets if any(map(any, page.values))]
-            names = [page.title for page in used if page.sheet_state == "visible"]
-            if sheet is None and len(names) == 1:
-                sheet = names[0]
-            if sheet not in names:
-                raise ValueError(
-                    f"The workbook has data in the sheets {names}. Choose with sheet={names[0]!r}."
-                    if names
-                    else "The workbook is empty."
-                )
-            for row in book[sheet].values:
+            for row in _sheet(book, sheet).values:
                 cells = [text(value) for value in row]
                 while cells and not cells[-1]:  # Formatting alone makes rows long.
                     cells.pop()
                 yield cells
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, TypeError) as error:
         raise ValueError(f"The file is damaged, or is not an xlsx file. {_SAVE_AGAIN}") from error
+
+
+def _sheet(book: Any, name: str | None) -> Any:
+    """The sheet asked for, or else the only visible one that holds more than lines of text."""
+    for page in book.worksheets:
+        page.reset_dimensions()  # Some programs record the wrong size.
+    if name is None:
+        pages = [page for page in book.worksheets if page.sheet_state == "visible"]
+        pages = [page for page in pages if any(map(_holds_data, page.values))] or pages[:1]
+        if len(pages) == 1:
+            return pages[0]
+    elif name in book.sheetnames:
+        return book[name]
+    raise ValueError(f"The workbook has the sheets {book.sheetnames}. Name one with sheet=.")
+
+
+def _holds_data(row: tuple[object, ...]) -> bool:
+    values = [str(value) for value in row if value is not None]
+    return len(values) > 1 or any(map(is_number, values))

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +18,13 @@ def read_cells(
     sheet: str | None,
     header_row: int | None,
     decimal: str | None,
-    skip_rows: Iterable[int] = (),
+    skip_rows: list[int],
 ) -> tuple[pd.DataFrame, Notation]:
     """The table as text, with named columns and the file's row numbers, and its notation."""
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     grid, separator = read_grid(path, sheet, decimal)
-    grid = grid[~grid.index.isin(list(skip_rows))]
+    grid = grid.drop(skip_rows, errors="ignore")
     filled = grid.to_numpy() != ""
     rows = grid.index[filled.any(axis=1)]
     if rows.empty:
@@ -35,14 +34,17 @@ def read_cells(
     if header_row != 0 and header_row not in rows:
         raise ValueError(f"header_row={header_row!r} is not a row that holds anything.")
     below = rows[rows > header_row]
+    if len(below) and grid.shape[1] > 1 and not "".join(grid.loc[below[0]]).strip("-="):
+        below = below[1:]  # Dashes that underline the names
     if below.empty:
         raise ValueError(f"There are no rows of data below the names in row {header_row}.")
 
     used = filled[grid.index >= header_row].any(axis=0)
     grid = grid.loc[:, used]
-    # In a single column an empty line cannot be told from a missing value, so it stays as one.
-    first = header_row + 1 if header_row else below[0]
-    cells = grid.loc[first : below[-1]] if used.sum() == 1 else grid.loc[below]
+    if used.sum() == 1:  # Here an empty line cannot be told from a missing value, so it stays.
+        first = header_row + 1 if header_row else below[0]
+        below = pd.RangeIndex(first, below[-1] + 1).difference(skip_rows)
+    cells = grid.reindex(below, fill_value="")
     names = list(grid.loc[header_row]) if header_row else [""] * used.sum()
     if header_row and not names[-1]:
         extra = cells.iloc[:, -1][lambda column: column != ""]
@@ -69,9 +71,12 @@ def _find_header(top: pd.DataFrame) -> int:
     # Titles are narrower than the table. The first column, an index, may lack a name.
     widths = filled.sum(axis=1)
     at = int(np.argmax(widths + ~filled[:, 0] >= np.median(widths[lower]).astype(int)))
-    # Notes as wide as the table end at an empty row, before the numbers begin.
+    # Notes as wide as the table end at an empty row, before the numbers begin. Several rows
+    # must show a colon or a year, or they could be data with stray words.
     for i in range(at + 1, int(np.argmax((number & numeric).any(axis=1)))):
-        if rows[i] > rows[i - 1] + 1 and word[i, numeric].all() and widths[i] >= widths[at]:
+        notes = i == at + 1 or re.search(r":|\b(19|20)\d\d\b", " ".join(cells[at:i].ravel()))
+        names = word[i, numeric].all() and widths[i] >= widths[at]
+        if notes and names and rows[i] > rows[i - 1] + 1:
             at = i
     if names_numbers[at] or not number[at].any():
         return int(rows[at])

@@ -35,7 +35,8 @@ def is_number(cell: str) -> bool:
 
 def _shapes(cells: Iterable[str]) -> list[str]:
     """Each cell with its digits made 1, bar a leading 0: a million numbers have few shapes."""
-    marked = re.sub(r"0(?<![\d.,]0)", "\1", "\0".join(cells))
+    # \0 parts the cells, and \1 stands in for a leading 0 while the other digits change.
+    marked = re.sub(r"0(?<![\d.,]0)", "\1", "\0".join(cells).replace("\1", "\2"))
     return marked.translate(_SHAPE).split("\0")
 
 
@@ -109,7 +110,7 @@ class Column:
             values[self._number] = np.array(text.split("\0"), dtype=float)
         self._refuse(np.isinf(values), "is too large")
         self._check_units(values)
-        whole = self._like(rf"[^{mark}%eE]{{1,15}}").all() and self._number.all()
+        whole = np.all((values % 1 == 0) & (abs(values) < 2**53))
         return pd.Series(values, self.cells.index, dtype=int if whole else float)
 
     def _decimal(self, notation: Notation) -> str:

@@ -1,6 +1,7 @@
 """Read one series of prices from a file downloaded from an exchange or a finance site."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _ADJUSTED = r"adj(usted)?(clos|price).*|(clos|price).*(?<!un)adj(usted)?|adjuste
 _PRICES = [_ADJUSTED, "close|closelast|clos(e|ing)price", "clos(e|ing).*", "price|last(price)?|nav"]
 _NOT_PRICES = "open|high|low|vol|volume|change|returns?|dividends?|column"
 _DATES = ["date", ".*date|date.*|datum|fecha", "time|timestamp|month|period|year"]
+_STRAY_ADVICE = ", delete the row, or use header_row={row} if it holds the column names"
 
 
 class _Choice(NamedTuple):
@@ -41,9 +43,9 @@ def read_prices(
 ) -> pd.Series:
     """Read a CSV, TSV or xlsx file of prices as a float Series by date, oldest first.
 
-    Takes the adjusted close if there is one, else the close. A day with no price, such as a
-    holiday, is left out. Where the file leaves a doubt, a ValueError names the argument that
-    settles it.
+    Takes the adjusted close if there is one, else the close. A day with no price is left out,
+    with a warning if it is a weekday. Where the file leaves a doubt, a ValueError names the
+    argument that settles it.
 
     Parameters
     ----------
@@ -59,23 +61,32 @@ def read_prices(
     """
     if dayfirst not in (None, True, False):
         raise ValueError(f"dayfirst must be True or False, not {dayfirst!r}.")
-    cells, notation = read_cells(path, sheet, header_row, decimal)
+    cells, notation = read_cells(path, sheet, header_row, decimal, skip_rows=[])
     cells, choices, from_yfinance = _choices(cells)
     date_column = _date_column(cells)
     choice = _choose(cells, [c for c in choices if c.column != date_column], column)
     if choice.ticker and (ticker_column := _ticker_column(cells)):
         cells = cells[cells[ticker_column] == choice.ticker]
 
-    values = Column(cells[choice.column]).numbers(notation, " or delete the row").dropna()
-    if values.empty:
+    values = Column(cells[choice.column]).numbers(notation, _STRAY_ADVICE)
+    if values.isna().all():
         raise ValueError(f"Column {choice.name!r} holds no prices.")
     if (values <= 0).any():
         raise ValueError(
             f"{locate(cells.loc[values.index[values <= 0], choice.column])} is not positive, so "
             "it is not a price. Correct or delete that row. For returns, use read_table."
         )
-    dates = read_dates(cells.loc[values.index, date_column], dayfirst)
-    prices = _one_a_day(values, dates).rename(choice.name)
+    days = cells[date_column]
+    notes = [row for row, day in days[values.isna()].items() if not looks_like_date(day)]
+    dates = read_dates(days.drop(notes), dayfirst)
+    prices = _one_a_day(values.drop(notes), dates).rename(choice.name)
+    unpriced = dates[dates.day_of_week < 5].difference(prices.index)
+    if len(unpriced):
+        warnings.warn(
+            f"Left out {len(unpriced)} weekday(s) with no price, such as {unpriced[0]:%Y-%m-%d}. "
+            "That is normal if the market was closed.",
+            stacklevel=2,
+        )
     adjusted = from_yfinance or bool(re.fullmatch(_ADJUSTED, _key(choice.field)))
     return adjust(prices, splits or {}, adjusted)
 
@@ -134,13 +145,14 @@ def _choose(cells: pd.DataFrame, choices: list[_Choice], wanted: str | None) -> 
     names = [c.name for c in found or choices]
     if not names:
         raise ValueError("The file has dates but no column of prices.")
-    problem = "The file has several series" if found else f"Found no {wanted or 'closing price'!r}"
+    sought = "closing price" if wanted is None else repr(wanted)
+    problem = "The file has several series" if found else f"The file has no {sought}"
     raise ValueError(f"{problem}. Choose from {names[:20]}, as in column={names[0]!r}.")
 
 
 def _one_a_day(values: pd.Series, dates: pd.DatetimeIndex) -> pd.Series:
     """Sort by date. A row that is repeated exactly counts once."""
-    rows = pd.DataFrame({"Date": dates, "price": values.astype(float)}).drop_duplicates()
+    rows = pd.DataFrame({"Date": dates, "price": values.astype(float)}).dropna().drop_duplicates()
     clashes = rows[rows.duplicated("Date", keep=False)].sort_values("Date", kind="stable")
     if len(clashes):
         raise ValueError(

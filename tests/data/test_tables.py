@@ -1,0 +1,137 @@
+"""The layout of a table, and its columns of text."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bootlib.data.tables import read_table
+
+CLEAN = "name,mark,fee\nAl,61.5,1200\nBo,,950\nCy,-4.25,31000\n"
+EXPECTED = pd.DataFrame(
+    {"name": ["Al", "Bo", "Cy"], "mark": [61.5, np.nan, -4.25], "fee": [1200, 950, 31000]}
+)
+SAVINGS = {
+    "clean": CLEAN,
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", " , "),
+    "trailing separators": CLEAN.replace("\n", ",,\n") + ",,,,\n",
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "dashes under the names": CLEAN.replace("fee\n", "fee\n,-,---\n"),
+    "title": "Marks, term 1\n" + CLEAN,
+    "padded title": "Marks,,\n,,\n" + CLEAN,
+    "notes as wide as the table": "From,the,office\nSent:,on,Monday\n\n" + CLEAN,
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "continental": "Noten, 2024\nname;mark;fee\nAl;61,5;1.200\nBo;-;950\nCy;-4,25;31.000\n",
+    "formatted": 'name,mark,fee\nAl,61.5,"£1,200"\nBo,N/A,£950\nCy,−4.25,"£31,000"\n',
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_savings_give_the_clean_table(save, saving):
+    pd.testing.assert_frame_equal(read_table(save(SAVINGS[saving])), EXPECTED)
+
+
+def test_a_stray_word_is_located_and_each_way_on_works(save):
+    path = save('Marks\n\nname,mark\n"Al\nJr",5\n\nBo,absent\nCy,7\n')
+    with pytest.raises(ValueError, match="Column 'mark', row 6: 'absent' is not a number"):
+        read_table(path)
+    np.testing.assert_array_equal(read_table(path, missing=["absent"]).mark, [5, np.nan, 7])
+    assert list(read_table(path, text="mark").mark) == ["5", "absent", "7"]
+    assert list(read_table(path, skip_rows=[6]).mark) == [5, 7]
+
+
+@pytest.mark.parametrize(
+    ("content", "row"),
+    [
+        ("x\nabsent\n1\n2\n", 2),
+        ("x\n1,5\nabout 2,5\n3,5\n", 3),
+        ("a,x\nAl,1\n\nBo,absent\nCy,2\n", 4),
+        ("a,x\nAl,absent\n\nBo,ill\nCy,1\nDi,2\nEd,3\n", 2),
+        ("x\n1\n\x01\n2\n", 3),
+        ("a,x\nAl,absent\nBo,1\nCy,2\n", 2),
+        ("x\n1\n2\nill\nill\nill\n", 4),
+        ("a,x\nname,kg\nAl,1\nBo,2\n", 2),
+    ],
+)
+def test_a_stray_word_is_not_taken_for_a_header(save, content, row):
+    with pytest.raises(ValueError, match=f"Column 'x', row {row}:"):
+        read_table(save(content))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["007", "12", "103"],
+        ["01", "02", "10"],
+        ["12345678901234567890", "12345678901234567891"],
+        ["None", "Mild", "-"],
+        ["EU", "NA", "APAC"],
+        ["1984", "Emma", "Dune"],
+        ["2024-01-02", "2024-01-03"],
+        ["<b>", "$x$", "=1+1"],
+        ["a;b", "c;d"],
+    ],
+)
+def test_text_stays_as_written(save, values):
+    assert list(read_table(save("x,n\n" + "".join(f"{v},1\n" for v in values))).x) == values
+
+
+def test_missing_text_is_missing(save):
+    table = read_table(save("sex,n\nF,1\nNA,2\n,3\nM,4\n"))
+    assert list(table.sex.isna()) == [False, True, True, False]
+
+
+def test_a_numeric_code_for_missing(save):
+    table = read_table(save("x\n1.5\n-999.00\n"), missing=[-999])
+    np.testing.assert_array_equal(table.x, [1.5, np.nan])
+
+
+def test_one_column(save):
+    table = read_table(save("Heights, 2024\n\nheight\n1,75\n\n1,8\n2\n\n"))
+    np.testing.assert_array_equal(table.height, [1.75, np.nan, 1.8, 2])
+    assert list(read_table(save("5.5\n6\n"))["column 1"]) == [5.5, 6]
+    assert read_table(save("x,y\n1,75\n1,8\n")).shape == (2, 2)
+
+
+def test_names(save):
+    table = read_table(save(',x,x,"two\nlines"\n0,1,2,3\n'))
+    assert list(table) == ["column 1", "x (2)", "x (3)", "two lines"]
+
+
+def test_numbers_in_place_of_names(save):
+    path = save("land,2019,2020\nFR,1,2\nDE,3,4\n")
+    with pytest.raises(ValueError, match="header_row=1.*header_row=0"):
+        read_table(path)
+    assert list(read_table(path, header_row=1)["2020"]) == [2, 4]
+    assert list(read_table(path, header_row=0)["column 3"]) == [2020, 2, 4]
+
+
+def test_ragged_rows(save):
+    np.testing.assert_array_equal(read_table(save("a,b\n1,2\n3\n5,6\n")).b, [2, np.nan, 6])
+    for content in ("a,b\nAl,1,200\nBo,950\nCy,7\n", "a,b\nAl,1,200\nBo,2,950\n"):
+        with pytest.raises(ValueError, match="Row 2 has more cells.*'200'"):
+            read_table(save(content))
+
+
+@pytest.mark.parametrize("footer", ["Total,21", "mean:,3.5", "Gesamt,21", ",21", "Source: ONS"])
+def test_a_footer_is_not_taken_for_data(save, footer):
+    path = save("name,x\n" + "".join(f"s{x},{x}\n" for x in range(1, 7)) + footer)
+    with pytest.raises(ValueError, match=r"Row 8 .*skip_rows=\[8\]"):
+        read_table(path)
+    assert list(read_table(path, skip_rows=[8]).x) == [1, 2, 3, 4, 5, 6]
+    assert len(read_table(path, skip_rows=[])) == 7
+
+
+def test_a_rating_of_average_is_data(save):
+    assert len(read_table(save("rating,x\nAverage,1\nPoor,5\nAverage,2\nGood,4\n"))) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"decimal": ";"}, "decimal"), ({"text": ["z"]}, "no column 'z'"), ({"header_row": 9}, "=9")],
+)
+def test_bad_arguments(save, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(save(CLEAN), **arguments)
