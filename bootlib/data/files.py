@@ -25,9 +25,7 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 _SAVE_AGAIN = "Open it in a spreadsheet and save it as .xlsx or as CSV UTF-8."
 
 
-def read_grid(
-    path: str | Path, sheet: str | None, decimal: str | None
-) -> tuple[pd.DataFrame, str | None]:
+def read_grid(path: str | Path, sheet: str | None) -> tuple[pd.DataFrame, str | None]:
     """Trimmed text cells, indexed by row number from 1, and the separator (None for xlsx)."""
     if "://" in str(path):
         raise ValueError("That is a web address. Download the file, then give its name.")
@@ -37,7 +35,7 @@ def read_grid(
     _check_bytes(file.stat().st_size, "The file holds")
     raw = file.read_bytes()
     if raw.startswith(b"PK\x03\x04"):
-        return _grid(_workbook_rows(raw, sheet, decimal or ".")), None
+        return _grid(_workbook_rows(raw, sheet)), None
     lines = _lines(raw)
     separator = _separator([line.strip("\n ") for line in islice(lines, 200) if line.strip()])
     lines.seek(0)
@@ -115,12 +113,12 @@ def _text_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         ) from None
 
 
-def _workbook_rows(raw: bytes, sheet: str | None, decimal: str) -> Iterator[list[str]]:
+def _workbook_rows(raw: bytes, sheet: str | None) -> Iterator[list[str]]:
     import openpyxl
 
     def text(value: object) -> str:
-        if isinstance(value, float):
-            return repr(value).removesuffix(".0").replace(".", decimal)
+        if isinstance(value, float):  # Written 1.2340, it cannot be taken for thousands.
+            return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value)).removesuffix(".0")
         return "" if value is None else str(value).removesuffix(" 00:00:00")
 
     try:

@@ -23,7 +23,7 @@ def read_cells(
     """The table as text, with named columns and the file's row numbers, and its notation."""
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    grid, separator = read_grid(path, sheet, decimal)
+    grid, separator = read_grid(path, sheet)
     grid = grid.drop(skip_rows, errors="ignore")
     filled = grid.to_numpy() != ""
     rows = grid.index[filled.any(axis=1)]
@@ -53,8 +53,9 @@ def read_cells(
             f"{extra.iloc[0][:60]!r} is left over. Name that column, or put quotes round a value "
             "that holds the separator. If the names are in another row, give it as header_row=."
         )
-    # A workbook's true numbers say nothing about the ones that it holds as text.
-    proven = proven_marks(cells.head(_TOP).to_numpy().ravel()) if separator else set()
+    proven = proven_marks(cells.head(_TOP).to_numpy().ravel())
+    if separator is None:  # A workbook's true numbers say nothing about those it holds as text.
+        proven.discard(".")
     return cells.set_axis(_distinct(names), axis=1), Notation(decimal, proven, separator)
 
 

@@ -61,7 +61,7 @@ class Notation:
         if seen == "." and self.proven == {"."}:
             return "."
         if seen == "." and not self.proven:
-            return None if self.separator == ";" or (self.separator == "\t" and hundreds) else "."
+            return None if self.separator == ";" or (self.separator != "," and hundreds) else "."
         usual = {",": {"."}, ";": {","}}.get(self.separator or "", set())
         hints = self.proven | usual
         return hints.pop() if len(hints) == 1 else None

@@ -39,6 +39,12 @@ def test_workbook_values_keep_their_meaning(workbook):
         }
 
 
+def test_thousands_typed_as_text_in_a_workbook(workbook):
+    assert read_table(workbook(a=[["x", "y"], ["1.500", "2,5"]])).x[0] == 1500
+    with pytest.raises(ValueError, match="decimal="):
+        read_table(workbook(a=[["x", "y"], ["1,500", 2.5]]))
+
+
 def test_an_error_cell_is_named(workbook):
     with pytest.raises(ValueError, match="'x', row 3: '#DIV/0!'"):
         read_table(workbook(a=[["x"], [1], ["#DIV/0!"], [2]]))

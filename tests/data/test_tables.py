@@ -49,7 +49,7 @@ def test_a_stray_word_is_located_and_each_way_on_works(save):
         ("x\n1,5\nabout 2,5\n3,5\n", 3),
         ("a,x\nAl,1\n\nBo,absent\nCy,2\n", 4),
         ("a,x\nAl,absent\n\nBo,ill\nCy,1\nDi,2\nEd,3\n", 2),
-        ("x\n1\n\x01\n2\n", 3),
+        ("x\n1\n\x01\n" + "2\n" * 99, 3),
         ("a,x\nAl,absent\nBo,1\nCy,2\n", 2),
         ("x\n1\n2\nill\nill\nill\n", 4),
         ("a,x\nname,kg\nAl,1\nBo,2\n", 2),
