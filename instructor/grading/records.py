@@ -1,5 +1,7 @@
 """Keep marks and marked notebooks where nbgrader's formgrader looks for them."""
 
+import os
+import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -19,6 +21,8 @@ class Records:
         (folder / "source" / name).mkdir(parents=True, exist_ok=True)  # formgrader lists these
         (folder / "nbgrader_config.py").touch()
         url = f"sqlite:///{folder.resolve() / 'gradebook.db'}"
+        # nbgrader runs `alembic` by name, which fails if the environment is not activated.
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         self.book = Gradebook(url)
         self.book.update_or_create_assignment(name)
         try:
@@ -52,7 +56,8 @@ class Records:
         """Record the automatic scores. A hand mark for work that has changed needs a new look."""
         earlier = self.notebook(key)
         self.book.update_or_create_student(key)
-        self.book.update_or_create_submission(self.name, key)
+        with self.book.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
+            self.book.update_or_create_submission(self.name, key)
         for task, cell in labelled(notebook).items():
             if is_grade(cell):
                 grade = self.book.find_grade(task, self.name, self.name, key)
