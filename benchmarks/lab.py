@@ -32,10 +32,16 @@ def _server(folder: Path) -> Iterator[tuple[str, str]]:
         places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         command = [
             *[sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"],
-            *["--ip=127.0.0.1", "--port=0", "--expose-app-in-browser", "--LabApp.news_url=None"],
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            *[
+                "--ip=127.0.0.1",
+                "--port=0",
+                "--expose-app-in-browser",
+            ],
             "--LabApp.extension_manager=readonly",
         ]
+        notices = Path(home, "lab/user-settings/@jupyterlab/apputils-extension")
+        notices.mkdir(parents=True)
+        (notices / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         env = os.environ | dict.fromkeys(places, home) | {"JUPYTER_TOKEN": token}
         log = Path(home, "log")
         with log.open("w") as file:
@@ -84,12 +90,12 @@ def slider(cell: Locator, label: str) -> Locator:
 
 
 @contextmanager
-def jupyterlab(folder: Path, scale: float = 1) -> Iterator[Lab]:
+def jupyterlab(folder: Path) -> Iterator[Lab]:
     """Start JupyterLab in `folder` and Chromium beside it, and stop both afterwards."""
     expect.set_options(timeout=1000 * PATIENCE)
     with _server(folder) as (url, token), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
-        page = browser.new_page(viewport={"width": 1300, "height": 900}, device_scale_factor=scale)
+        page = browser.new_page(viewport={"width": 1300, "height": 900})
         page.set_default_timeout(1000 * PATIENCE)
         page.on("dialog", lambda dialog: dialog.accept())  # "leave this page?"
         yield Lab(page, url, token)

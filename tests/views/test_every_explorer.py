@@ -13,10 +13,8 @@ from bootlib.views.marks import Histogram
 
 
 def ends(control):
-    if isinstance(control, widgets.Dropdown):
+    if isinstance(control, widgets.Dropdown | widgets.SelectionSlider):
         return [option[1] if isinstance(option, tuple) else option for option in control.options]
-    if isinstance(control, widgets.FloatLogSlider):
-        return [10**control.min, 10**control.max]
     return [control.min, control.max]
 
 

@@ -40,6 +40,14 @@ def test_only_the_scenes_own_controls_redraw_the_background():
     assert explorer.numbers == {"<i>B</i>": 1234, "shape": "flat"}
 
 
+def test_a_logarithmic_slider_stops_at_round_numbers_and_keeps_code_within_its_ends():
+    slider = controls.n(12, 4, 82)
+    assert [stop for _, stop in slider.options] == [4, 5, 7, 10, 12, 15, 20, 30, 50, 70, 82]
+    for asked, got in [(41, 41), (1e3, 82), (0, 4)]:
+        slider.value = asked
+        assert (slider.value, slider.label) == (got, str(got))
+
+
 def test_the_legend_follows_the_labels_of_the_frame():
     explorer, _ = toy(lambda ax, seed: ax.bar([0.5], [1], 0.1, label=f"seed {seed}"))
     explorer.controls["seed"].value = 2
@@ -101,7 +109,7 @@ def test_display_is_the_widget_then_a_still_with_alt_text(monkeypatch):
     toy()[0]._ipython_display_()
     live, still = shown
     assert list(live.forms) == ["application/vnd.jupyter.widget-view+json"]
-    assert "Resamples B = 10000, Seed = 1, Shape = <b>" in repr(live)
+    assert "Resamples B = 10,000, Seed = 1, Shape = <b>" in repr(live)
     assert base64.b64decode(still.forms["image/png"]).startswith(b"\x89PNG")
     assert still.metadata["image/png"]["alt"] == repr(still) == "A <toy>."
     assert dict(mpl.rcParams) == before

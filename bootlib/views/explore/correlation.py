@@ -50,7 +50,7 @@ def correlation(data: ArrayLike | None = None) -> Explorer:
             histogram(ax, boot.replicates, label="replicates")
             numbers: Numbers = {"Estimate": boot.estimate, "Bootstrap se": boot.se}
             for row, method in enumerate(["basic", "percentile"]):
-                numbers[f"{level:.0%} {method} interval"] = ends = boot.interval(level, method)
+                numbers[f"{100 * level:g}% {method} interval"] = ends = boot.interval(level, method)
                 interval_bar(strip, row, ends)
             if boot.undefined:
                 numbers["Undefined resamples"] = boot.undefined

@@ -42,8 +42,8 @@ def mean(data: ArrayLike | None = None) -> Explorer:
                 "Estimate": boot.estimate,
                 "Bootstrap se": boot.se,
                 "CLT se": clt_se,
-                f"{level:.0%} basic interval": basic,
-                f"{level:.0%} CLT interval": clt,
+                f"{100 * level:g}% basic interval": basic,
+                f"{100 * level:g}% CLT interval": clt,
             }
 
         return frame

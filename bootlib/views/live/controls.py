@@ -1,6 +1,5 @@
 """The controls of an explorer. Each call makes a new widget."""
 
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -20,22 +19,36 @@ def whole(label: str, value: int, low: int, high: int) -> widgets.IntSlider:
     return widgets.IntSlider(value, min=low, max=high, **_look(label))
 
 
-def logarithmic(label: str, value: int, low: int, high: int) -> widgets.FloatLogSlider:
-    """A slider over whole numbers, with about ten steps to each power of ten."""
-    start, stop = math.log10(low), math.log10(high)
-    step = (stop - start) / math.ceil(round(10 * (stop - start), 6))
-    # No thousands separator: the number can be typed over, and "20,000" would be read as 20.
-    return widgets.FloatLogSlider(
-        value=value, min=start, max=stop, step=step, readout_format=".0f", **_look(label)
-    )
+class Ladder(widgets.SelectionSlider):
+    """A slider that stops at round numbers. Code may set any whole number between its ends."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "value" and value is not None and self.options:
+            stops = [stop for _, stop in self.options]
+            value = min(max(round(value), stops[0]), stops[-1])
+            if value not in stops:
+                self.options = _labelled([*stops, value])
+        super().__setattr__(name, value)
 
 
-def B(value: int = 10_000, high: int = 1_000_000) -> widgets.FloatLogSlider:
+def _labelled(stops: Iterable[int]) -> list[tuple[str, int]]:
+    return [(f"{stop:,}", stop) for stop in sorted(set(stops))]
+
+
+def logarithmic(label: str, value: int, low: int, high: int) -> Ladder:
+    """A slider over 10, 15, 20, 30, 50, 70, 100, 150 and so on, from `low` to `high`."""
+    powers = range(len(str(high)))
+    stops = [int(lead * 10**power) for power in powers for lead in (1, 1.5, 2, 3, 5, 7)]
+    options = _labelled(stop for stop in [low, value, high, *stops] if low <= stop <= high)
+    return Ladder(options=options, value=min(max(value, low), high), **_look(label))
+
+
+def B(value: int = 10_000, high: int = 1_000_000) -> Ladder:
     """The number of resamples."""
     return logarithmic("Resamples B", value, 100, high)
 
 
-def n(value: int, low: int, high: int) -> widgets.FloatLogSlider:
+def n(value: int, low: int, high: int) -> Ladder:
     """The size of the sample."""
     return logarithmic("Sample size n", value, low, high)
 
@@ -54,8 +67,3 @@ def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> widgets.Dr
     """A menu of names, or of `{name: value}`. It starts on the first."""
     listed = list(options.items() if isinstance(options, Mapping) else options)
     return widgets.Dropdown(options=listed, **_look(label))
-
-
-def setting(control: widgets.ValueWidget) -> Any:
-    """The value of a control as an explorer uses it."""
-    return round(control.value) if isinstance(control, widgets.FloatLogSlider) else control.value

@@ -14,7 +14,6 @@ from IPython.display import display
 from bootlib.inference import progress
 from bootlib.views.live import readout
 from bootlib.views.live.canvas import Canvas, Frame, Numbers
-from bootlib.views.live.controls import setting
 from bootlib.views.output import Output, encode_png, for_screen_readers, picture
 from bootlib.views.style import STYLE
 
@@ -56,7 +55,7 @@ class Explorer:
         self, scene: Callable[..., Frame], alt: str, **controls: widgets.ValueWidget
     ) -> None:
         self.scene, self.alt, self.controls = scene, alt, controls
-        self.image = widgets.Image(format="png", layout={"max_width": "100%"})
+        self.image = widgets.Image(format="png", layout={"max_width": "100%", "margin": "6px 0"})
         self.readout = widgets.HTML()
         self.sign = widgets.HTML().add_class("bootlib-working")
         self._staged: dict[str, Any] | None = None
@@ -69,7 +68,7 @@ class Explorer:
 
     def settings(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The values of the controls: those for the scene, and those for the frame."""
-        values = {name: setting(control) for name, control in self.controls.items()}
+        values = {name: control.value for name, control in self.controls.items()}
         wanted = inspect.signature(self.scene).parameters
         return {name: values.pop(name) for name in self.controls if name in wanted}, values
 
@@ -112,7 +111,7 @@ class Explorer:
 
     def __repr__(self) -> str:
         shown = (
-            f"{control.description} = {getattr(control, 'label', setting(control))}"
+            f"{control.description} = {getattr(control, 'label', control.value)}"
             for control in self.controls.values()
         )
         numbers = readout.as_text(self.numbers, self.warnings, self.notes)
