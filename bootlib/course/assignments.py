@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -75,15 +76,19 @@ def sanity(claim: str, answer: Any, holds: Callable[[Any], Any]) -> None:
 
     >>> sanity("a share lies between 0 and 1", 1.2, lambda share: 0 <= share <= 1)
     ✗ Not true of your answer: a share lies between 0 and 1.
+      Yours: 1.2
     """
     if unanswered(answer):
         print(f"… Not answered yet. This will check that {claim}.")
         return
-    try:
+    passed, shown = False, ""
+    with suppress(TypeError, ValueError, IndexError, KeyError):  # an answer of the wrong form
         passed = bool(np.all(holds(answer)))
-    except (TypeError, ValueError, IndexError, KeyError):  # the answer has the wrong form
-        passed = False
+        values = list(answer) if np.iterable(answer) else [answer]
+        shown = ", ".join(f"{value:.5g}" for value in values) if len(values) <= 4 else ""
     print(f"✓ Passed: {claim}." if passed else f"✗ Not true of your answer: {claim}.")
+    if shown:
+        print(f"  Yours: {shown}")
 
 
 def hand_in(student_id: str | int) -> None:

@@ -184,5 +184,5 @@ def _replicates_slip(value: np.ndarray, right: Replicates) -> str:
 
 
 def _is_rounded(value: np.ndarray, right: Between) -> bool:
-    middle = (right.low + right.high) / 2
-    return bool(value.all()) and any(np.all(middle.round(k) == value) for k in range(1, 6))
+    centre = (right.low + right.high) / 2
+    return bool(value.all()) and any(np.all(centre.round(k) == value) for k in range(1, 6))

@@ -84,6 +84,11 @@ def quantiles(draws: ArrayLike, p: ArrayLike, B: int | None = None) -> Between:
     return levels.map(lambda level: np.quantile(values, np.clip(level, 0, 1)))
 
 
+def middle(draws: ArrayLike, level: float, B: int | None = None) -> Between:
+    """The two `quantiles` that enclose the central share ``level``: a percentile interval."""
+    return quantiles(draws, [(1 - level) / 2, (1 + level) / 2], B)
+
+
 def standard_error(draws: ArrayLike, B: int) -> Between:
     """The standard deviation of ``B`` values like ``draws``, with either divisor."""
     return replicates_like(draws, B).sd

@@ -153,9 +153,10 @@ class Distribution:
         if rule == "log":
             logs = intervals.studentized(0, self.formula_se / self.estimate, t, level)
             low, high = self.estimate * np.exp(np.clip(logs, -100, 100))
-            return {"studentized-log": (low, high)}
-        parts = {"studentized": intervals.studentized(self.estimate, self.formula_se, t, level)}
-        if rule == "span":  # where bootstrap-t alone can fall short, as at high leverage
+            parts = {"studentized-log": (low, high)}
+        else:
+            parts = {"studentized": intervals.studentized(self.estimate, self.formula_se, t, level)}
+        if rule != "studentized":  # alone, it falls short at high leverage and for a tied sd
             parts[family] = self.ends(family, level)
         return parts
 

@@ -37,4 +37,35 @@ ANSWERS = {
         (sorts_in_place, "changes `data`"),
         (lambda data, x: data <= x, "should be a single number"),
     ],
+    "ecdf_quantile": [
+        (lambda data, p: bl.ECDF(data).quantile(p), True),
+        (lambda data, p: min(v for v in data if np.mean(data <= v) >= p), True),
+        (lambda data, p: np.percentile(data, 100 * p), "interpolate"),
+        (
+            lambda data, p: min([v for v in data if np.mean(data <= v) > p] or [max(data)]),
+            "too far",
+        ),
+        (lambda data, p: data[int(np.ceil(p * len(data))) - 1], "not sorted"),
+    ],
+    "dkw_sample_size": [
+        (lambda: next(n for n in range(1, 999) if bl.ECDF(range(n)).margin() <= 0.05), True),
+        (737.776, "whole number"),
+        (737, "round"),
+        (37, "squared"),
+        (321, "base 10"),
+    ],
+    "plug_in_variance": [
+        (np.var, True),
+        (lambda data: (data**2).mean() - data.mean() ** 2, True),
+        (stats.tvar, "n − 1"),
+        (np.std, "square root"),
+    ],
+    "ecdf_assumptions": [("c", True), ("B", "shape")],
+    "left_out_chance": [
+        (stats.binom.pmf(0, 12, 1 / 12), True),
+        (0.35, True),
+        (0.648, "at least once"),
+        (0.368, "limit"),
+        (0, "without replacement"),
+    ],
 }

@@ -35,6 +35,8 @@ def basic_by_index(t, reps, level):
 se = se_from(resample)
 own, legacy, python = np.random.default_rng(1), np.random.RandomState(1), random.Random(1)
 
+GPA = bl.datasets.law().GPA
+
 ANSWERS = {
     "bootstrap_se": [
         (se, True),
@@ -80,4 +82,22 @@ ANSWERS = {
         (lambda t, reps, level: t - ends(reps - reps.mean(), level)[::-1], "measure the errors"),
         (lambda t, reps, level: stats.norm.interval(level, t, reps.std()), "which is wrong"),
     ],
+    "resample": [
+        (lambda data, rng: rng.choice(data, len(data)), True),
+        (lambda data, rng: [data[int(rng.random() * len(data))] for _ in data], True),
+        (lambda data, rng: rng.permutation(data), "without replacement"),
+        (lambda data, rng: np.random.default_rng(1).choice(data, len(data)), "seed reset"),
+        (lambda data, rng: rng.choice(data, 15), "should be 4 numbers"),
+        (lambda data, rng: data[rng.integers(1, len(data), len(data))], "less often"),
+        (lambda data, rng: rng.integers(len(data), size=len(data)), "not in `data`"),
+    ],
+    "se_or_sd": [("b", True), ("C", "estimate")],
+    "interval_is_for_the_mean": [("d", True), ("A", "mean")],
+    "median_se": [
+        (lambda: stats.bootstrap((GPA,), np.median, n_resamples=2000, rng=5).standard_error, True),
+        (0.1, True),
+        (0.061, "of the mean"),
+        (GPA.std(), "spread of the schools"),
+    ],
+    "three_distributions": [("b", True), ("C", "centred")],
 }

@@ -39,6 +39,16 @@ def no_intercept(x, y, B, rng):
 
 legacy = np.random.RandomState(1)
 
+
+def refits(x, y, B, rng, apart=False):
+    rows, others = rng.integers(len(x), size=(2, B, len(x)))
+    return stats.linregress(x[rows], y[others if apart else rows], axis=1).slope
+
+
+def by_scheme(scheme):
+    return lambda x, y, B, rng: bl.capm(y, x).bootstrap(scheme, B, seed=rng)["beta"].replicates
+
+
 ANSWERS = {
     "residual_bootstrap": [
         (without_refitting, True),
@@ -66,4 +76,22 @@ ANSWERS = {
         (lambda x, y, B, rng: stats.linregress(x, y).stderr, "a single number, but"),
         (no_intercept, "origin"),
     ],
+    "paired_bootstrap": [
+        (refits, True),
+        (by_scheme("paired"), True),
+        (by_scheme("residual"), "residual bootstrap"),
+        (by_scheme("wild"), "keep `x` fixed"),
+        (lambda x, y, B, rng: refits(x, y, B, rng, apart=True), "apart"),
+        (lambda x, y, B, rng: refits(y, x, B, rng), "Swap"),
+    ],
+    "capm_forecast": [
+        (-0.000635 - 0.0984185, True),
+        (-0.099, True),
+        (-0.0984185, "intercept"),
+        (-9.84, "fractions"),
+    ],
+    "estimate_or_mean": [("b", True), ("A", "same 148 months")],
+    "choose_a_scheme": [("d", True), ("C", "runs")],
+    "audit_the_table": [(0.1149, True), (0.1141, "variances"), (0.1165, "upside down")],
+    "capm_conclusion": [("c", True), ("A", "ruled that out")],
 }

@@ -83,7 +83,7 @@ def leverage(rng, n):
             np.mean,
             20,
             1,
-            lambda x: bl.Parametric(lambda rng, n, mean=x.mean(): rng.exponential(mean, n)),
+            lambda x: bl.Parametric(lambda rng, n: rng.exponential(x.mean(), n)),
         ),
     ],
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bootlib.course.registry import exercise
+from bootlib.course.targets import near
 
 _TIED = np.array([4.0, 1.0, 7.0, 4.0, 2.0])
 _SIGNED = np.array([0.5, -2.5, 3.0, -1.0, 9.5, -1.0, 0.0, 6.0])
@@ -47,4 +48,112 @@ exercise(
         or not np.allclose(f(_TIED[::-1], 4.0), f(np.sort(_TIED), 4.0))
         else None
     ),
+)
+
+exercise(
+    "ecdf_quantile",
+    hint="""
+        Sort the data. The staircase's heights at the sorted values are 1/n, 2/n, ..., 1. Which is
+        the first that is at least `p`?
+    """,
+    explanation="""
+        Pair each sorted observation with the height that the staircase reaches there, keep those
+        that are high enough, and take the first. The answer is always one of the observations.
+    """,
+    solution="""
+        def ecdf_quantile(data, p):
+            ordered = np.sort(data)
+            heights = np.arange(1, len(data) + 1) / len(data)
+            return ordered[heights >= p][0]
+    """,
+    cases=[(_SIGNED, p) for p in (0.05, 0.3, 0.5, 0.75, 0.8, 1.0)] + [(_TIED, 0.25), (_TIED, 0.9)],
+    mistakes={
+        (lambda data, p: np.quantile(data, p)): """
+            You interpolate between observations, as `np.quantile` does by default. The staircase
+            has no slopes: the answer is always one of the data.""",
+        (lambda data, p: np.sort(data)[min(int(p * len(data)), len(data) - 1)]): """
+            When `p` is exactly the height of a step, you go one observation too far. The rule
+            says at least `p`, and Python counts from 0.""",
+        (lambda data, p: data[int(np.ceil(p * len(data))) - 1]): "You have not sorted the data.",
+        (lambda data, p: np.sort(data)[int(p * len(data)) - 1]): """
+            When `p` falls between two steps, you stop at the one below it. Round the other way.""",
+    },
+)
+
+exercise(
+    "dkw_sample_size",
+    hint="Set the formula for ε equal to 0.05 and solve for n. `np.log` is the natural logarithm.",
+    explanation=r"""
+        Solving for $n$ gives $\ln(2/0.05) / (2 \times 0.05^2) = 737.8$, so 738 observations. At
+        about 108 hours each, that is nine years of flying without a pause.
+    """,
+    solution="needed = int(np.ceil(np.log(2 / 0.05) / (2 * 0.05**2)))",
+    mistakes={
+        737: "With that many, the band is still just too wide. Which way should you round?",
+        (lambda: near(737.8, 0.1)): "Nearly: a sample size is a whole number.",
+        (lambda: near(36.9, 1)): "You seem not to have squared ε when you removed the square root.",
+        (lambda: near(320.4, 1)): "You used logarithms to base 10. The formula has natural ones.",
+        (lambda: near(1475.6, 1)): "You have lost the 2 in the denominator.",
+        (lambda: near(599.1, 1)): "You have lost the 2 inside the logarithm.",
+    },
+)
+
+exercise(
+    "plug_in_variance",
+    hint="Find each observation's squared distance from the mean. What probability has each?",
+    explanation="""
+        Each squared distance has probability 1/n, so the plug-in variance divides by n. The usual
+        sample variance divides by n − 1, to correct a slight tendency to come out too small. That
+        small gap will turn up again whenever we compare the bootstrap with a textbook formula.
+    """,
+    solution="""
+        def plug_in_variance(data):
+            return np.mean((data - np.mean(data)) ** 2)
+    """,
+    cases=[(_TIED,), (_SIGNED,)],
+    mistakes={
+        (lambda data: np.var(data, ddof=1)): """
+            You divide by n − 1, as the usual sample variance does. What probability does the ECDF
+            give each observation?""",
+        (lambda data: np.std(data)): "That is a standard deviation. Leave out the square root.",
+        (lambda data: np.var(data) * len(data)): "You add the squares without weighting them.",
+        (lambda data: np.mean(data**2)): "Measure each distance from the mean, not from zero.",
+    },
+)
+
+exercise(
+    "ecdf_assumptions",
+    hint="Suppose that the log recorded only the failures that delayed a flight.",
+    explanation="""
+        The ECDF assumes nothing about the population's shape, but everything about how the sample
+        was taken. If some gaps were more likely to be logged than others, or the unit was wearing
+        out as the log went on, it would estimate the wrong thing.
+    """,
+    expected="C",
+    mistakes={
+        "A": "The ECDF only counts. In the explorer, did a skewed population trouble it?",
+        "B": "Nonparametric means that no *shape* is assumed. Would any twelve numbers do?",
+        "D": """
+            The normal population held endless values that our 50 draws did not, and the ECDF was
+            close all the same.""",
+    },
+)
+
+exercise(
+    "left_out_chance",
+    hint="What is the chance that one draw misses it? The twelve draws are independent.",
+    explanation="""
+        Each draw misses it with probability 11/12, so all twelve do with probability
+        (11/12)¹² = 0.352. The same goes for every observation: a sample drawn with replacement
+        leaves out about a third of the data, which is why such samples differ from each other.
+    """,
+    solution="chance = (11 / 12) ** 12",
+    tolerance=0.005,
+    mistakes={
+        11 / 12: "That is the chance that one draw misses it. There are twelve draws.",
+        1 - (11 / 12) ** 12: "That is the chance that it appears at least once.",
+        1 / 12: "That is the chance that one draw picks it.",
+        0.0: "That would be so without replacement. Here each ticket goes back in the hat.",
+        float(np.exp(-1)): "That is the limit for a very large sample. Work it out for n = 12.",
+    },
 )

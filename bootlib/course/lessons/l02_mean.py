@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from bootlib.course.registry import exercise
-from bootlib.course.targets import Between, quantiles, replicates_like, standard_error
+from bootlib.course.targets import (
+    Between,
+    middle,
+    near,
+    proportion,
+    replicates_like,
+    standard_error,
+)
+from bootlib.data import datasets
 
 
 def _ideal(data: np.ndarray, statistic: Callable[..., Any], rng: Any) -> np.ndarray:
@@ -113,11 +121,6 @@ def _interval_cases() -> list[tuple[Any, ...]]:
     ]
 
 
-def _middle(values: np.ndarray, level: float) -> Between:
-    """The ends of the central share ``level`` of the values."""
-    return quantiles(values, [(1 - level) / 2, (1 + level) / 2])
-
-
 _LEVEL_IGNORED = "Your interval is the same whatever `level` is. Work out the tails from `level`."
 
 exercise(
@@ -140,29 +143,136 @@ exercise(
             return estimate - large, estimate - small
     """,
     cases=_interval_cases,
-    expected=lambda estimate, reps, level: _middle(2 * estimate - reps, level),
+    expected=lambda estimate, reps, level: middle(2 * estimate - reps, level),
     mistakes={
-        (lambda estimate, reps, level: _middle(2 * estimate - reps, -level)): """
+        (lambda estimate, reps, level: middle(2 * estimate - reps, -level)): """
             Your lower end is above your upper end: the quantiles are not reversed. Subtracting
             the larger error gives which end?""",
-        (lambda estimate, reps, level: _middle(reps, level)): """
+        (lambda estimate, reps, level: middle(reps, level)): """
             That is the percentile interval: the quantiles of the replicates, not reversed about
             the estimate. If estimates tend to overshoot, which way should the interval lean?""",
-        (lambda estimate, reps, level: _middle(2 * estimate - reps, 2 * level - 1)): """
+        (lambda estimate, reps, level: middle(2 * estimate - reps, 2 * level - 1)): """
             Your interval is too narrow: each tail holds all of `1 - level`. The two tails should
             share it.""",
-        (lambda estimate, reps, level: _middle(2 * estimate - reps, 0.90)): _LEVEL_IGNORED,
-        (lambda estimate, reps, level: _middle(2 * estimate - reps, 0.95)): _LEVEL_IGNORED,
-        (lambda estimate, reps, level: _middle(2 * estimate - reps, 1 - level)): """
+        (lambda estimate, reps, level: middle(2 * estimate - reps, 0.90)): _LEVEL_IGNORED,
+        (lambda estimate, reps, level: middle(2 * estimate - reps, 0.95)): _LEVEL_IGNORED,
+        (lambda estimate, reps, level: middle(2 * estimate - reps, 1 - level)): """
             You treat `level` as the share left outside the interval. It is the share inside.""",
-        (lambda estimate, reps, level: _middle(estimate - reps, level)): """
+        (lambda estimate, reps, level: middle(estimate - reps, level)): """
             You subtract quantiles of the replicates from the estimate. Subtract quantiles of
             their errors.""",
-        (lambda estimate, reps, level: _middle(reps - estimate, level)): """
+        (lambda estimate, reps, level: middle(reps - estimate, level)): """
             Those are the quantiles of the errors. Now turn them into values of the parameter.""",
-        (lambda estimate, reps, level: _middle(2 * reps.mean() - reps, level)): """
+        (lambda estimate, reps, level: middle(2 * reps.mean() - reps, level)): """
             You use the mean of the replicates in place of `estimate`.""",
-        (lambda estimate, reps, level: _middle(estimate + reps.mean() - reps, level)): """
+        (lambda estimate, reps, level: middle(estimate + reps.mean() - reps, level)): """
             You measure the errors from the mean of the replicates, not from `estimate`.""",
+    },
+)
+
+
+def _watch_draws(resample: Callable[..., Any]) -> str | None:
+    """Ask for many resamples of five values, and count what comes."""
+    data, rngs = np.array([2.0, 3.0, 7.0, 19.0, 50.0]), np.random.default_rng(7).spawn(200)
+    drawn = np.array([np.asarray(resample(data, rng), dtype=float) for rng in rngs])
+    if not np.isin(drawn, data).all():
+        return "Your resample holds values that are not in `data`. Look up the rows that you pick."
+    if (np.sort(drawn) == data).all():
+        return "You draw without replacement, so every resample holds exactly the original values."
+    if (drawn == drawn[0]).all():
+        return "Every call gives the same resample. Is the seed reset inside your function?"
+    if not proportion(np.full(5, 0.2), drawn.size).accepts((drawn[..., None] == data).mean((0, 1))):
+        return "Some observations are drawn less often than others. Can the first and last appear?"
+    return None
+
+
+exercise(
+    "resample",
+    hint="`rng.integers(k, size=m)` gives `m` whole numbers from 0 to `k - 1`, repeats allowed.",
+    explanation="""
+        Draw as many row numbers as there are rows, and look them up. `rng.choice(data,
+        size=len(data))` does both steps at once, but row numbers will serve for tables too.
+    """,
+    solution="""
+        def resample(data, rng):
+            rows = rng.integers(len(data), size=len(data))
+            return data[rows]
+    """,
+    cases=lambda: [(np.arange(n) + 0.5, np.random.default_rng(n)) for n in (4, 23)],
+    expected=lambda data, rng: near(data, np.inf),  # any n numbers: the probe does the judging
+    probe=_watch_draws,
+)
+
+exercise(
+    "se_or_sd",
+    hint="One describes how schools differ. The other describes how means of n schools differ.",
+    explanation="""
+        The standard deviation describes how much schools differ, and sampling more of them does
+        not make them more alike. The standard error describes how much the *mean* varies between
+        samples, and it shrinks with the square root of n: four times the data halves it.
+    """,
+    expected="B",
+    mistakes={
+        "A": "Would looking at more schools make the schools themselves more alike?",
+        "C": """
+            A standard error is the standard deviation of an *estimate*, over many samples. Is a
+            mean of 60 schools as erratic as a mean of 15?""",
+        "D": "The direction is right. Recall from lesson 1 how accuracy grows with n.",
+    },
+)
+
+exercise(
+    "interval_is_for_the_mean",
+    hint="Which unknown number did we solve the inequality for?",
+    explanation="""
+        The interval locates one number, the population mean. With thousands of schools it would
+        be very narrow and hold hardly any of them, and it would be doing its job perfectly.
+    """,
+    expected="D",
+    mistakes={
+        "A": "The 90% was a share of errors in the *mean*. Do means vary as much as schools do?",
+        "B": "With more data this interval would shrink towards a point. Would the schools?",
+        "C": "A larger B makes the interval's ends steadier, and leaves its width alone.",
+    },
+)
+
+
+def _gpa_se(statistic: Callable[..., Any], column: str = "GPA") -> Between:
+    return _se(datasets.law()[column].to_numpy(), statistic, 2_000, np.random.default_rng(8))
+
+
+exercise(
+    "median_se",
+    hint="Pass `np.median`, with no brackets, as the statistic.",
+    explanation="""
+        It is about 0.10, against 0.06 for the mean. The median of 15 values is one of them, so it
+        jumps from school to school, while the mean averages over them all.
+    """,
+    solution="median_se = bl.bootstrap(bl.datasets.law().GPA, np.median, seed=1).se",
+    expected=lambda: _gpa_se(np.median),
+    mistakes={
+        (lambda: _gpa_se(np.mean)): "That is the standard error of the mean.",
+        (lambda: _gpa_se(np.median).map(np.square)): "That is the variance of the replicates.",
+        (lambda: _gpa_se(np.median, "LSAT")): "That is for the LSAT column.",
+        3.07: "That is the median itself. How much do its replicates vary?",
+        (lambda: near(0.24, 0.006)): "That is the spread of the schools, not of their median.",
+    },
+)
+
+exercise(
+    "three_distributions",
+    hint="Each value in the histogram is a mean of 15. Look again at the last figure.",
+    explanation="""
+        Each replicate is a mean of 15, so the histogram imitates the sampling distribution, which
+        is far narrower than the population or the sample. It is centred on our estimate, so it
+        tells us how large the errors are, and never which way ours went.
+    """,
+    expected="B",
+    mistakes={
+        "A": """
+            It is the *sample* that estimates the population. Schools' GPAs run from about 2.6 to
+            3.5: is the histogram that wide?""",
+        "C": "In the last figure, are the two distributions centred at the same place?",
+        "D": "We have the sample, and need not estimate it. What is each value in the histogram?",
     },
 )

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from bootlib.course.registry import exercise
-from bootlib.course.targets import Replicates, replicates_like, replicates_with
+from bootlib.course.targets import Replicates, near, replicates_like, replicates_with
+from bootlib.inference.resampling import bootstrap
+from bootlib.inference.statistics import slope as paired_slope
 
 
 def _regression_cases() -> list[tuple[Any, ...]]:
@@ -48,6 +50,10 @@ def _residuals_kept_in_place(x: np.ndarray, y: np.ndarray, B: int, *_: Any) -> R
 def _through_origin(x: np.ndarray, y: np.ndarray, B: int, rng: Any) -> Replicates:
     slope = x @ y / (x @ x)
     return replicates_like(slope + rng.choice(y - slope * x, (5000, len(x))) @ x / (x @ x), B)
+
+
+def _unrelated(x: np.ndarray, y: np.ndarray, B: int, *_: Any) -> Replicates:
+    return replicates_with(0, y.std() / x.std() / np.sqrt(len(x)), B)
 
 
 def _count_slopes(residual_bootstrap: Callable[..., Any]) -> str | None:
@@ -95,11 +101,139 @@ exercise(
         (lambda x, y, B, rng: _slopes(x, _line(x, y)[1], B)): """
             Your slopes are centred on zero. Add the resampled residuals to the fitted values
             before you refit, and return the slopes themselves, not their errors.""",
-        (lambda x, y, B, rng: replicates_with(0, y.std() / x.std() / np.sqrt(len(x)), B)): """
+        _unrelated: """
             You seem to resample `y` itself, which breaks its link with `x`. Resample only the
             part of `y` that the line leaves unexplained.""",
         (lambda x, y, B, rng: _slopes(y, x, B)): "You regress `x` on `y`. Swap them.",
         _through_origin: "Your line passes through the origin. Fit an intercept as well.",
     },
     probe=_count_slopes,
+)
+
+
+def _paired_slopes(x: np.ndarray, y: np.ndarray, B: int, *_: Any) -> Replicates:
+    return replicates_like(
+        bootstrap(np.column_stack([x, y]), paired_slope, 20_000, seed=1).replicates, B
+    )
+
+
+def _watch_for_refits(paired_bootstrap: Callable[..., Any]) -> str | None:
+    """Flipping the signs of eight residuals gives at most 256 slopes; resampling rows, far more."""
+    x, y = np.random.default_rng(7).normal(size=(2, 8))
+    slopes = paired_bootstrap(x, y, 700, np.random.default_rng(8))
+    if 1 < len(np.unique(np.round(slopes, 8))) <= 256:
+        return "You seem to keep `x` fixed. Draw whole rows, so that `x` changes too."
+    return None
+
+
+exercise(
+    "paired_bootstrap",
+    hint="Draw one array of row numbers, and fit a line to `x[rows]` and `y[rows]`.",
+    explanation="""
+        The same row numbers pick both `x` and `y`, so a large error term stays with the `x` at
+        which it happened. No residuals are needed, and the line is fitted afresh every time.
+    """,
+    solution="""
+        def paired_bootstrap(x, y, B, rng):
+            slopes = np.empty(B)
+            for b in range(B):
+                rows = rng.integers(len(x), size=len(x))
+                slopes[b] = np.polyfit(x[rows], y[rows], 1)[0]
+            return slopes
+    """,
+    cases=_regression_cases,
+    expected=_paired_slopes,
+    mistakes={
+        _slopes: "That is the residual bootstrap. Here each `y` stays with its own `x`.",
+        _unrelated: "Your slopes scatter around zero: the columns are resampled apart.",
+        (lambda x, y, B, rng: _paired_slopes(y, x, B)): "You regress `x` on `y`. Swap them.",
+    },
+    probe=_watch_for_refits,
+)
+
+exercise(
+    "capm_forecast",
+    hint="Put x = −0.10 into the fitted line. `alpha` and `beta` hold its coefficients.",
+    explanation="""
+        The line expects a fall of 9.9%, nearly the same as the market's. A single month can land
+        far from the line: the scatterplot shows misses of 10 points and more.
+    """,
+    solution="""
+        months = bl.datasets.industries().tail(148)
+        alpha, beta = bl.capm(months.Enrgy, months.Mkt, risk_free=months.RF).params
+        expected = alpha + beta * -0.10
+    """,
+    tolerance=0.00025,
+    mistakes={
+        -0.0984: "That is beta's part alone. The line has an intercept too.",
+        0.0978: "The market *falls* in that month. Check the sign.",
+        (lambda: near(-9.87, 0.05)): "Work in fractions: −10% is −0.10.",
+    },
+)
+
+exercise(
+    "estimate_or_mean",
+    hint="We showed what the mean of the replicates would be with unlimited resamples.",
+    explanation="""
+        The replicates are built around the estimate, so their mean is just the estimate plus Monte
+        Carlo error. For other statistics a real gap can remain. It measures *bias*, the subject of
+        part of lesson 5, and the estimate is still the number to report.
+    """,
+    expected="B",
+    mistakes={
+        "A": """
+            All 10,000 fits reuse the same 148 months, so they know nothing that the first did
+            not. Would `mean` be the same with another seed?""",
+        "C": "That would change with the level and the seed. The data have not changed.",
+    },
+)
+
+exercise(
+    "choose_a_scheme",
+    hint="The residuals show two problems. Check each against the table of assumptions.",
+    explanation="""
+        Pairs would cope with the unequal variance, but all three methods treat the days as
+        independent. Runs of similar days hold less information than that, so all three standard
+        errors are likely to be too small. Lesson 9 resamples blocks of neighbouring days.
+    """,
+    expected="D",
+    mistakes={
+        "A": "Many days excuse errors that are not normal. Do they excuse unequal variances?",
+        "B": "It would put the large residuals of hot days on mild ones.",
+        "C": "That deals with the hot days. What does drawing days one at a time do to the runs?",
+    },
+)
+
+exercise(
+    "audit_the_table",
+    hint="The residual bootstrap's standard error is a fixed multiple of OLS's. Here p = 2.",
+    explanation="""
+        It would be 0.1149. The table's 0.1110 is 3% lower, and its mean of 1.0225 is not quite the
+        1.0150 that theory promises. Both gaps are what Monte Carlo error would give with a few
+        hundred to a thousand resamples.
+    """,
+    solution="ideal_se = 0.1157 * np.sqrt((148 - 2) / 148)",
+    tolerance=0.0001,
+    mistakes={
+        0.1157: "That is OLS's own, which divides by n − p. The bootstrap divides by n.",
+        0.1157 * 146 / 148: "That ratio is for variances. This is a standard error.",
+        0.1157 * (148 / 146) ** 0.5: "Your ratio is upside down: the bootstrap's is the smaller.",
+        0.1157 * (147 / 148) ** 0.5: "Count the coefficients again: alpha is one of them.",
+        0.1110 * (146 / 148) ** 0.5: "Start from the OLS row, not from the residual row.",
+    },
+)
+
+exercise(
+    "capm_conclusion",
+    hint="An interval lists every value that the data cannot rule out.",
+    explanation="""
+        Both intervals hold the values that the theory suggests, and plenty of others. That is a
+        lack of evidence against the theory, and not a proof of it.
+    """,
+    expected="C",
+    mistakes={
+        "A": "Alpha's interval holds 0, but it also holds −0.002. Has the table ruled that out?",
+        "B": "The estimate is less than one standard error from 0. Could that be chance?",
+        "D": "A standard error is a claim about accuracy. Is the boldest claim always the truest?",
+    },
 )
