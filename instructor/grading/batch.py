@@ -11,7 +11,7 @@ from instructor.grading import inbox, masters, reports
 from instructor.grading.records import Records
 from instructor.grading.restore import restore
 from instructor.grading.running import run
-from instructor.grading.verdicts import judge
+from instructor.grading.verdicts import blames_installation, judge
 
 TIMEOUT = 60
 
@@ -74,5 +74,7 @@ def _mark(
             flags.append(f"could not be run: {error!r}")
             fingerprint = ""
     flags += judge(notebook, master, blank)
+    if any(map(blames_installation, notebook.cells)):
+        fingerprint = ""  # installing something may cure it, so run it again next time
     notebook.metadata.marking = {"fingerprint": fingerprint, "flags": flags}
     return notebook

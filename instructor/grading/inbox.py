@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from bootlib.course.assignments import plain_id
@@ -39,7 +40,7 @@ def collect(folder: Path, tasks: set[str]) -> list[Submission]:
     sent = defaultdict(list)
     for upload in files:
         sender = _sender(upload, files)
-        key = "_".join(re.findall(r"\w+", sender.casefold()))[:80] or "unnamed"
+        key = "_".join(re.findall(r"\w+", sender.casefold()))[-60:] or "unnamed"
         sent[key].append((sender, upload))
     return [
         Submission(key, pairs[0][0], *_choose([upload for _, upload in pairs]))
@@ -53,16 +54,24 @@ def _id_pattern(student_id: str) -> re.Pattern:
     return re.compile(rf"(?<![^\W_]){letters}(?![^\W_])", re.I)
 
 
-def _website(upload: Upload) -> dict[str, str]:
+@cache
+def _website(name: str) -> dict[str, str]:
     """What a course website put into the file's name."""
-    matches = (pattern.search(upload.name) for pattern in WEBSITES)
+    matches = (pattern.search(name) for pattern in WEBSITES)
     return next((match.groupdict() for match in matches if match), {})
+
+
+def _account(upload: Upload) -> str:
+    site = _website(upload.name)
+    return f"{site.get('name', '')} {site.get('account', '')}".strip()
 
 
 def _sender(upload: Upload, files: list[Upload]) -> str:
     """The website's account, else the student's folder, else the ID in the name, else the name."""
-    if site := _website(upload):
-        return f"{site['name']} {site.get('account', '')}".strip()
+    if account := _account(upload):
+        sharing = {plain_id(file.student_id) for file in files if _account(file) == account}
+        if len(sharing - {""}) <= 2:  # more, and it is a class's prefix, such as stats_101_2027_
+            return account
     folder = upload.name.rpartition("/")[0]
     if _id_pattern(upload.student_id).search(folder):
         return plain_id(upload.student_id)
@@ -78,7 +87,7 @@ def _sender(upload: Upload, files: list[Upload]) -> str:
 
 
 def _recency(upload: Upload) -> tuple[int, int, float]:
-    attempt = _website(upload).get("attempt", "0").replace("-", "")
+    attempt = _website(upload.name).get("attempt", "0").replace("-", "")
     copy = COPY_NUMBER.search(_id_pattern(upload.student_id).sub("", upload.name))
     return int(attempt), int(copy[1]) if copy else 0, upload.modified
 

@@ -1,8 +1,11 @@
 """The table of marks and the feedback pages, from the gradebook as it stands."""
 
 import csv
+import filecmp
+import shutil
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import jinja2
@@ -113,7 +116,12 @@ def write(results: list[Result], name: str, folder: Path) -> None:
     for result, row in zip(results, rows, strict=True):
         html = page.render(assignment=name, row=row, result=result, awaiting=AWAITING)
         (folder / "feedback" / str(row["feedback"])).write_text(html, "utf-8")
-    with open(folder / "marks.csv", "w", newline="", encoding="utf-8-sig") as file:
+    table, as_written = folder / "marks.csv", folder / ".marks-as-written"
+    if table.exists() and not (as_written.exists() and filecmp.cmp(table, as_written, False)):
+        kept = table.rename(folder / f"marks-edited-{datetime.now():%Y%m%d-%H%M%S}.csv")
+        print(f"marks.csv had been edited, so it is kept as {kept}. Only nbgrader's marks count.")
+    with open(table, "w", newline="", encoding="utf-8-sig") as file:
         writer = csv.DictWriter(file, list(rows[0]), quoting=csv.QUOTE_NONNUMERIC)
         writer.writeheader()
         writer.writerows({column: _as_text(value) for column, value in row.items()} for row in rows)
+    shutil.copy(table, as_written)

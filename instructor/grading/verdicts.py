@@ -3,7 +3,8 @@
 import ast
 import builtins
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
+from nbgrader.utils import is_locked
 
 from instructor.grading.masters import TOLERANCES, is_test, is_written, label, labelled
 
@@ -20,13 +21,14 @@ def judge(notebook: NotebookNode, master: NotebookNode, blank: NotebookNode) -> 
     flags, trouble, disturbed = [], "", False
     for number, cell in enumerate(notebook.cells, start=1):
         name = label(cell) or f"number {number}"
-        error = next((out for out in cell.get("outputs", []) if out.output_type == "error"), None)
+        error = _error(cell)
         if stopped := cell.metadata.get("stopped"):
             flags.append(f"cell {name} {stopped}")
             trouble, disturbed = f"Cell {name} {stopped}.", True
-        elif error and not is_test(cell):
+        elif error and (blames_installation(cell) or not is_test(cell)):
             flags.append(f"cell {name} raised {_kind(error)}")
             trouble = f"Cell {name} stopped with {_kind(error)}."
+        disturbed = disturbed or blames_installation(cell)
 
         if is_written(cell):
             # An answer may be in a cell of the student's own, so only a sure blank gets 0.
@@ -42,13 +44,23 @@ def judge(notebook: NotebookNode, master: NotebookNode, blank: NotebookNode) -> 
             cell.metadata.update(score=score, message=message.strip())
             if error:  # its traceback quotes the hidden test
                 error.traceback = [f"{error.ename}: {error.evalue}"]
-            cell.outputs = [error or v4.new_output("stream", text=cell.metadata.message)]
             trouble = ""
 
     scores = [cell.metadata.score for cell in notebook.cells if is_test(cell)]
     if all(score == 0 for score in scores):
         flags.append("no automatic marks at all")
     return flags
+
+
+def blames_installation(cell: NotebookNode) -> bool:
+    """Whether the fault may be the marker's: a missing package, or an error in a given cell."""
+    error = _error(cell)
+    given = is_locked(cell) and not is_test(cell)
+    return error is not None and (given or error.ename == "ModuleNotFoundError")
+
+
+def _error(cell: NotebookNode) -> NotebookNode | None:
+    return next((out for out in cell.get("outputs", []) if out.output_type == "error"), None)
 
 
 def _kind(error: NotebookNode) -> str:

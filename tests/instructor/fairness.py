@@ -1,7 +1,7 @@
 """How often right numbers fail the hidden tests, and how often a friend's numbers pass.
 
 ``python -m tests.instructor.fairness STUDENTS`` solves each assignment for that many IDs, each with
-its own seed, and marks the numbers under that ID and under the ten IDs that follow it.
+its own seed, and marks the numbers under that ID and under the 30 IDs that follow it.
 """
 
 import contextlib
@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 
 from tests.instructor import made_up
 
-FRIENDS = 10
+FRIENDS = 30
 
 
 def main(students):

@@ -107,7 +107,7 @@ def make(folder):
     (folder / "s0028.pdf").write_bytes(b"%PDF-1.7\n\xff\xfe")
     expected["s0028"] = AWAITING, "not a readable notebook"
     add(29, 20, file=FORMULA + "_42_assignsubmission_file_{}.ipynb", key="1_1_b_42")
-    add(30, 17, "raised ModuleNotFoundError", {"3b-answer": "import not_installed_here"})
+    add(30, AWAITING, "raised ModuleNotFoundError", {"3b-answer": "import not_installed_here"})
     return expected
 
 

@@ -82,6 +82,11 @@ def test_two_people_are_never_taken_for_one(tmp_path, files):
     assert len(collect(tmp_path, files)) == 2
 
 
+def test_a_class_wide_prefix_is_not_an_account(tmp_path):
+    ids = ["s01", "s02", "s03"]
+    assert list(collect(tmp_path, {f"stats_101_2027_{each}.ipynb": each for each in ids})) == ids
+
+
 def test_an_id_must_be_a_whole_word_of_the_name(tmp_path):
     [found] = collect(tmp_path, {"s012.ipynb": "s01"}).values()
     assert found.flags == ["the ID s01 is not in the file name"]

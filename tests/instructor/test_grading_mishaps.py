@@ -1,5 +1,7 @@
 """Loops, dead kernels, damaged cells and reruns, on a tiny assignment that runs quickly."""
 
+import os
+
 import pytest
 from nbformat import v4
 
@@ -30,6 +32,7 @@ def tiny(tmp_path, monkeypatch):
     ]
     save(v4.new_notebook(cells=cells), tmp_path / "masters" / "tiny.ipynb")
     monkeypatch.setattr(masters, "MASTERS", tmp_path / "masters")
+    monkeypatch.setattr(nbgrader_api, "get_alembic_version", lambda: "0")  # saves a subprocess
 
 
 @pytest.fixture
@@ -74,6 +77,14 @@ def test_a_kernel_that_will_not_start_is_tried_again_next_time(grade, monkeypatc
     assert scores(grade()) == [2, 3, None]
 
 
+def test_a_package_that_the_marker_lacks_gives_no_zero(grade, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    result = grade(f="from doubling import f")
+    assert scores(result) == [None, 3, None] and "ModuleNotFoundError" in result.flags[0]
+    (tmp_path / "doubling.py").write_text("def f(x): return 2 * x")
+    assert scores(grade(f="from doubling import f")) == [2, 3, None]
+
+
 def test_feedback_never_repeats_what_submitted_code_saw(grade, tmp_path):
     telltale = "def f(x):\n  print(x)\n  assert False, x"
     result = grade(f=telltale, g="STUDENT_ID = g = 's02'")  # also tries on another ID
@@ -100,6 +111,7 @@ def test_hand_marks_outlast_reruns_resubmissions_and_a_copied_id(grade, tmp_path
         mark.manual_score, mark.needs_manual_grade = 4, False  # as the formgrader does
         book.find_comment("why", "tiny", "tiny", "s01").manual_comment = "Good <i>"
         book.db.commit()
+    (tmp_path / "out" / "tiny" / "marks.csv").write_text("my own notes")
 
     with monkeypatch.context() as patch:
         patch.delattr(batch, "run")  # nothing has changed, so nothing may run
@@ -113,6 +125,8 @@ def test_hand_marks_outlast_reruns_resubmissions_and_a_copied_id(grade, tmp_path
     (tmp_path / "in" / "s01.ipynb").unlink()
     assert "the same ID as s01" in grade("s02").flags
     assert "6 / 10" in page(tmp_path) and "s02" not in page(tmp_path)
+    [kept] = (tmp_path / "out" / "tiny").glob("marks-edited-*.csv")
+    assert kept.read_text() == "my own notes"
 
 
 def test_restoring_keeps_the_students_work_and_order():
