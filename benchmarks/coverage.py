@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import stats
+from scipy import signal, stats
 
 import bootlib as bl
 from benchmarks.peers import pearson, slope
@@ -104,8 +104,15 @@ def both_intervals(sample: Any, statistic: Any, rng: np.random.Generator) -> lis
     return [*boot.interval(), *peer.confidence_interval]
 
 
+def score(ends: np.ndarray, truth: float) -> tuple[np.ndarray, float]:
+    """Two intervals' coverage in percent (a NaN end is a miss), and their median width ratio."""
+    low, high = ends[:, ::2], ends[:, 1::2]
+    covered = 100 * ((low <= truth + 1e-12) & (truth - 1e-12 <= high)).mean(axis=0)
+    return covered, np.nanmedian((high - low)[:, 0] / (high - low)[:, 1])
+
+
 def compare(cases: dict[str, Case], repeats: int) -> None:
-    """Print a row per case. An interval with a NaN end counts as a miss."""
+    """Print a row per case, then the summary."""
     header("statistic, population", "bootlib, n = 15 / 40", "SciPy BCa", "median width ratio")
     distances, ratios = [], []
     for name, (statistic, draw, truth) in cases.items():
@@ -113,9 +120,8 @@ def compare(cases: dict[str, Case], repeats: int) -> None:
         for n in (15, 40):
             rng = np.random.default_rng([n, *name.encode()])
             ends = np.array([both_intervals(draw(rng, n), statistic, rng) for _ in range(repeats)])
-            low, high = ends[:, ::2], ends[:, 1::2]
-            covered = 100 * ((low <= truth + 1e-12) & (truth - 1e-12 <= high)).mean(axis=0)
-            ratios.append(np.nanmedian((high - low)[:, 0] / (high - low)[:, 1]))
+            covered, ratio = score(ends, truth)
+            ratios.append(ratio)
             distances.append(abs(covered - 95))
             cells.append([f"{covered[0]:.1f}", f"{covered[1]:.1f}", f"{ratios[-1]:.2f}"])
         row(name, *map(" / ".join, zip(*cells, strict=True)))
@@ -126,9 +132,64 @@ def compare(cases: dict[str, Case], repeats: int) -> None:
     )
 
 
+def scheme_cases() -> dict[str, tuple[Callable[[np.random.Generator], Any], float]]:
+    """Bootstraps of data with a structure, which SciPy does not offer, and their truths."""
+    firms, strata = np.repeat(np.arange(11), np.arange(11) * 2 + 2), np.arange(30) % 3
+    x = np.linspace(-1, 2, 20)
+
+    def mean(data: np.ndarray, scheme: Any, rng: np.random.Generator) -> Any:
+        return bl.bootstrap(data, np.mean, B, seed=rng, scheme=scheme)
+
+    def clusters(rng: np.random.Generator) -> Any:
+        return mean(
+            rng.normal(size=11)[firms] + rng.normal(size=len(firms)), bl.Clusters(firms), rng
+        )
+
+    def blocks(rng: np.random.Generator) -> Any:
+        return mean(signal.lfilter([1], [1, -0.5], rng.normal(size=98))[50:], bl.Blocks(6), rng)
+
+    def stratified(rng: np.random.Generator) -> Any:
+        return mean(rng.exponential(1 + strata), bl.Strata(strata), rng)
+
+    def parametric(rng: np.random.Generator) -> Any:
+        data = rng.exponential(size=12)
+        scale = data.mean()
+        return mean(data, bl.Parametric(lambda rng, n: rng.exponential(scale, n)), rng)
+
+    def fixed(scheme: str, sd: Any, rng: np.random.Generator) -> Any:
+        errors = sd * (rng.exponential(size=20) - 1)
+        return bl.capm(x + errors, x).bootstrap(scheme, B, seed=rng)["beta"]
+
+    def r_squared(rng: np.random.Generator) -> Any:
+        market, noise = rng.normal(size=(2, 20))
+        return bl.capm(market + noise, market).bootstrap("paired", B, seed=rng)["r_squared"]
+
+    return {
+        "mean, 11 clusters of 2 to 22 rows": (clusters, 0),
+        "mean, AR(1) series of 48 with ρ = 0.5, blocks of 6": (blocks, 0),
+        "mean, 3 exponential strata of 10": (stratified, 2),
+        "mean, parametric, 12 exponential values": (parametric, 1),
+        "slope, residual, n = 20, skewed errors": (partial(fixed, "residual", 1), 1),
+        "slope, wild, n = 20, skewed errors with sd = abs(x)": (partial(fixed, "wild", abs(x)), 1),
+        "R², paired, n = 20, normal": (r_squared, 0.5),
+    }
+
+
+def compare_schemes(repeats: int) -> None:
+    header("statistic, scheme", "default", "percentile", "median width ratio")
+    for name, (bootstrap, truth) in scheme_cases().items():
+        rng = np.random.default_rng(list(name.encode()))
+        boots = (bootstrap(rng) for _ in range(repeats))
+        ends = np.array([[*boot.interval(), *boot.interval(method="percentile")] for boot in boots])
+        covered, ratio = score(ends, truth)
+        row(name, *(f"{each:.1f}" for each in covered), f"{ratio:.2f}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=2_000, help="samples in each cell")
+    parser.add_argument("--repeats", type=int, default=4_000, help="samples in each cell")
     warnings.simplefilter("ignore")
-    for cases in (STANDARD, FURTHER):
-        compare(cases, parser.parse_args().repeats)
+    repeats = parser.parse_args().repeats
+    compare(STANDARD, repeats)
+    compare(FURTHER, repeats)
+    compare_schemes(repeats)
