@@ -88,10 +88,10 @@ def acceleration(influence: np.ndarray, tie: float) -> float:
     return float((u * u) @ u / (6 * (u @ u) ** 1.5))
 
 
-def t_statistics(errors: np.ndarray, se: np.ndarray, typical_se: float, tie: float) -> np.ndarray:
+def t_statistics(errors: np.ndarray, se: np.ndarray, least_se: float, tie: float) -> np.ndarray:
     """t* = error / se*, sorted. With no spread it is infinite, or 0 if it ties the estimate."""
     with np.errstate(all="ignore"):
-        t = errors / np.where(se > 1e-6 * typical_se, se, 0.0)
+        t = errors / np.where(se > least_se, se, 0.0)
     t[abs(errors) <= tie] = 0
     t.sort()
     return t

@@ -88,7 +88,8 @@ class Distribution:
     def t(self) -> np.ndarray:
         se = self.run.standard_errors[self.rows, self.k]
         errors = self.replicates - self.estimate
-        return intervals.t_statistics(errors, se, self.formula_se, self.tie)
+        least = 1e-10 * self.formula_se + 4 * EPSILON * abs(self.estimate)  # less is rounding
+        return intervals.t_statistics(errors, se, least, self.tie)
 
     @cached_property
     def log_t(self) -> np.ndarray:
@@ -96,8 +97,8 @@ class Distribution:
         with np.errstate(all="ignore"):
             errors = np.log(self.replicates / self.estimate)
             se = self.run.standard_errors[self.rows, self.k] / self.replicates
-        typical = self.formula_se / self.estimate
-        return intervals.t_statistics(errors, se, typical, self.tie / self.estimate)
+        least = 1e-6 * self.formula_se / self.estimate
+        return intervals.t_statistics(errors, se, least, self.tie / self.estimate)
 
     def obstacle(self, method: str) -> str:
         """Why a method does not apply, or "" if it does."""

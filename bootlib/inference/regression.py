@@ -110,25 +110,28 @@ def ols(formula: str, data: pd.DataFrame) -> Fit:
         with np.errstate(all="ignore"):
             y, X = parsed.get_model_matrix(data, na_action="ignore", context={})
     except formulaic.errors.FormulaicError as error:
+        cause = str(error).splitlines()[0].split(". This")[0].rstrip(".")
         raise ValueError(
-            f"The formula {formula!r} cannot be used: {str(error).splitlines()[0]} The table's "
+            f"The formula {formula!r} cannot be used: {cause}. The table's "
             f"columns are: {', '.join(map(str, data.columns))}. Put names with spaces in backticks."
         ) from None
-    if y.shape[1] != 1 or not 0 < X.shape[1] <= MAX_TERMS or "r_squared" in X.columns:
+    terms = list(getattr(X, "columns", []))
+    if np.shape(y)[1:] != (1,) or not 0 < len(terms) <= MAX_TERMS or "r_squared" in terms:
         raise ValueError(
-            f"A formula needs one numeric response and 1 to {MAX_TERMS} terms, none named "
-            f"r_squared, but {formula!r} has {y.shape[1]} and {X.shape[1]}."
+            f"The formula {formula!r} must have one numeric column before the ~, and 1 to "
+            f"{MAX_TERMS} terms after it, joined by + and none of them named r_squared."
         )
     table = validate.sample(pd.concat([pd.DataFrame(y), pd.DataFrame(X)], axis=1))
     values = np.asarray(table, dtype=float)
     response = pd.Series(values[:, 0], data.index, name=y.columns[0])
-    return Fit(LeastSquares(values[:, 1:], values[:, 0], list(X.columns)), response)
+    return Fit(LeastSquares(values[:, 1:], values[:, 0], terms), response)
 
 
 def _check_categories(table: pd.DataFrame, formula: str) -> None:
-    """Stop a column of numbers with a stray word in it from passing as categories."""
+    """Refuse numbers that a stray word would turn into categories, and categories past counting."""
     for name, values in table.items():
-        if values.dtype.kind == "O" and values.dtype != "category" and f"C({name}" not in formula:
+        declared = values.dtype == "category" or f"C({name}" in formula.replace("`", "")
+        if values.dtype.kind == "O" and not declared:
             numeric = pd.to_numeric(values, errors="coerce").notna()
             if numeric.mean() > 0.5:
                 at = int(numeric.argmin())
@@ -137,6 +140,10 @@ def _check_categories(table: pd.DataFrame, formula: str) -> None:
                     f"{values.iloc[at]!r} in row {at} (counting from 0). Correct it, or write "
                     f"C({name}) if these are categories."
                 )
+        if (declared or values.dtype.kind == "O") and values.nunique() > MAX_TERMS:
+            raise ValueError(
+                f"Column {name!r} has {values.nunique():,} categories; the limit is {MAX_TERMS}."
+            )
 
 
 def capm(asset: Any, market: Any, risk_free: Any = 0.0) -> Fit:

@@ -140,6 +140,12 @@ def _array(data: Any, name: str) -> np.ndarray:
     if array.ndim not in (1, 2):
         found = f"{array.ndim} dimensions" if array.ndim else f"a {type(data).__name__}"
         raise ValueError(f"Expected {name} as a list, array, Series or DataFrame, but got {found}.")
+    if isinstance(data, tuple | list) and array.ndim == 2 and len(array) < min(4, array.shape[1]):
+        raise ValueError(
+            f"Rows are observations, so {name} would be {len(array)} of them, each with "
+            f"{array.shape[1]} columns. Pass one sample as x, paired columns as "
+            "np.column_stack([x, y]), and two independent samples to bootstrap_difference."
+        )
     return np.array(data, dtype=object) if array.dtype.kind in "US" else array
 
 

@@ -88,6 +88,11 @@ def test_a_perfect_fit_gives_zero_width(scheme):
                 assert tuple(part.interval(method=method)) == pytest.approx((value, value))
 
 
+def test_a_huge_outlier_leaves_bootstrap_t_finite():
+    boot = bl.bootstrap([*np.sqrt(range(20)), 1e8], np.mean, seed=1)
+    assert np.isfinite(tuple(boot.interval(method="studentized"))).all()
+
+
 def test_bca_of_a_tied_median():
     assert tuple(bl.bootstrap([1, 2, 3, 3, 3, 4, 9], np.median, seed=1).interval(method="bca")) == (
         2,
@@ -249,6 +254,9 @@ BOOT = bl.bootstrap(X8, np.mean, 500, seed=1)
             lambda: bl.bootstrap(X8, np.mean, scheme=bl.Blocks(2)).interval(method="bca"),
             '"bca".*blocks',
         ),
+        (lambda: bl.bootstrap((LAW.LSAT, LAW.GPA), lambda d: 0), "np.column_stack"),
+        (lambda: bl.ols("GPA ~ LSAT | GPA", LAW), "joined by +"),
+        (lambda: bl.ols("x ~ C(x)", pd.DataFrame({"x": range(10**5)})), "100,000 categories"),
         (lambda: bl.ols("GPA ~ SAT", LAW), "LSAT, GPA"),
         (lambda: bl.ols("GPA ~ LSAT + I(2 * LSAT)", LAW), "combination"),
         (lambda: bl.ols("np.log(GPA - 3) ~ LSAT", LAW), "row 2"),
