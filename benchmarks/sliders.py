@@ -1,6 +1,6 @@
 """Time from a key press to the new picture, in JupyterLab and Chromium.
 
-    python benchmarks/sliders.py [NAME ...]
+    python -m benchmarks.sliders [NAME ...]
 
 Each explorer's seed moves one step at a time, with the other controls at their defaults. The core
 explorers with a B slider are also timed under `interact`, drawing the same figure with pyplot.
@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 import nbformat
-from lab import Lab, jupyterlab, slider
 
 import bootlib as bl
+from benchmarks.lab import Lab, jupyterlab, slider
 
 COMPARED = ["mean", "correlation", "capm"]
 PRESSES, WARM_UP = 20, 3

@@ -55,8 +55,8 @@ def histogram(
 ) -> Histogram:
     """Draw a density histogram across the present x limits, and leave the limits alone."""
     face, edge = to_rgba(color, 0.35), to_rgba(color, 0.6 if fill else 1)
-    style = {"facecolor": face, "edgecolor": edge, "fill": fill, "linewidth": 1 if fill else 2}
-    bars = Histogram(values, *ax.get_xlim(), label=label, **style)
+    bars = Histogram(values, *ax.get_xlim(), label=label, fill=fill)
+    bars.set(facecolor=face, edgecolor=edge, linewidth=1 if fill else 2)
     ax.add_artist(bars)
     return bars
 

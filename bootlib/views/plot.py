@@ -46,7 +46,7 @@ __all__ = [
 def _axes(ax: Axes | None, title: str | None, default: str, height: float = 3.8) -> Axes:
     if ax is None:
         _, ax = plt.subplots(figsize=(7.5, height), layout="constrained")
-    if title is not None or not any(map(ax.get_title, ("left", "center"))):
+    if title is not None or not (ax.get_title() or ax.get_title("left")):
         ax.set_title(default if title is None else plain(title))
     return ax
 
@@ -133,10 +133,11 @@ def replicates(
     ax.set_xlim(marks.padded([*ax.get_xlim(), *ends, *mark.values()]))
     marks.estimate_line(ax, boot.estimate)
     for (label, value), dashes in zip(mark.items(), cycle(["--", ":", "-."])):
-        marks.guide_line(ax, value, plain(label)).set_linestyle(dashes)
+        marks.guide_line(ax, value, plain(label)).set(linestyle=dashes)
     if interval is not None:
-        named = isinstance(interval, Interval)
-        label = f"{100 * interval.level:g}% {interval.method} interval" if named else "interval"
+        label = "interval"
+        if isinstance(interval, Interval):
+            label = f"{100 * interval.level:g}% {interval.method} interval"
         marks.interval_bar(ax, 0.05 * ax.get_ylim()[1], ends, label=label)
     ax.set_xlabel(plain(boot.name))
     ax.legend()

@@ -3,6 +3,7 @@
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.rcsetup import cycler
 
 # They differ in lightness as well as hue, so colour-blind readers can tell them apart.
 POPULATION = "#222222"
@@ -26,7 +27,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.edgecolor": GUIDE,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=[BOOTSTRAP, SAMPLE, THEORY, POPULATION, MISS]),
+    "axes.prop_cycle": cycler(color=[BOOTSTRAP, SAMPLE, THEORY, POPULATION, MISS]),
     "xtick.color": GUIDE,
     "ytick.color": GUIDE,
     "xtick.labelcolor": "black",

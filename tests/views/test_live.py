@@ -48,6 +48,11 @@ def test_a_logarithmic_slider_stops_at_round_numbers_and_keeps_code_within_its_e
         assert (slider.value, slider.label) == (got, str(got))
 
 
+def test_a_menu_whose_first_value_is_none_starts_on_it():
+    menu = controls.choice("Leave out", {"nothing": None, "row 1": 0})
+    assert (menu.index, menu.label, menu.value) == (0, "nothing", None)
+
+
 def test_the_legend_follows_the_labels_of_the_frame():
     explorer, _ = toy(lambda ax, seed: ax.bar([0.5], [1], 0.1, label=f"seed {seed}"))
     explorer.controls["seed"].value = 2

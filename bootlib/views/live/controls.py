@@ -22,6 +22,8 @@ def whole(label: str, value: int, low: int, high: int) -> widgets.IntSlider:
 class Ladder(widgets.SelectionSlider):
     """A slider that stops at round numbers. Code may set any whole number between its ends."""
 
+    options: list[tuple[str, int]]
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value" and value is not None and self.options:
             stops = [stop for _, stop in self.options]
@@ -66,4 +68,6 @@ def level(value: float = 0.95) -> widgets.FloatSlider:
 def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> widgets.Dropdown:
     """A menu of names, or of `{name: value}`. It starts on the first."""
     listed = list(options.items() if isinstance(options, Mapping) else options)
-    return widgets.Dropdown(options=listed, **_look(label))
+    menu = widgets.Dropdown(options=listed, index=None, **_look(label))
+    menu.index = 0  # given at the start, a first value of None is sometimes taken for no choice
+    return menu
