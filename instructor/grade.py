@@ -23,6 +23,8 @@ def main(arguments: list[str] | None = None) -> None:
         results = batch.grade(options.assignment, options.submissions, options.out, options.timeout)
     except (ValueError, OSError) as error:
         parser.error(str(error))
+    except KeyboardInterrupt:
+        parser.exit(130, "Stopped. The same command will carry on from here.\n")
 
     for result in results:
         for flag in result.flags:

@@ -39,11 +39,13 @@ def reference(statistic: Callable, *samples: np.ndarray, paired: bool = True) ->
 def agrees(answer: Any, summary: Callable, replicates: np.ndarray, B: int = 10_000) -> bool:
     """Whether an answer from B resamples is within five Monte Carlo errors of the reference.
 
-    The error is the spread of `summary` over sets of B replicates, plus the reference's own.
+    Sets of B / 4 replicates stray twice as far as the student's should. Their widest stray also
+    counts, since a quantile of lumpy replicates seldom moves but then jumps.
     """
     expected, rng = np.ravel(summary(replicates)), np.random.default_rng(0)
-    spread = np.std([summary(rng.choice(replicates, B)) for _ in range(200)], axis=0)
-    allowed = 5 * spread * np.sqrt(1 + B / len(replicates)) + ROUNDING * np.abs(expected)
+    strays = [summary(rng.choice(replicates, B // 4)) - expected for _ in range(200)]
+    error = np.std(strays, axis=0) / 2 * np.sqrt(1 + B / len(replicates))  # the reference's too
+    allowed = np.maximum(5 * error, np.abs(strays).max(axis=0)) + ROUNDING * np.abs(expected)
     return bool(np.all(np.abs(numbers(answer, expected.size) - expected) <= allowed))
 
 

@@ -4,10 +4,10 @@
 its own seed, and marks the numbers under that ID and under the 30 IDs that follow it.
 """
 
-import contextlib
 import io
 import re
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 import matplotlib.pyplot as plt
 
@@ -25,7 +25,7 @@ def main(students):
             notebook = made_up.submission(name, f"s{number:04}")
             for cell in notebook.cells:
                 cell.source = re.sub(r"(10_000, |seed=)1\b", rf"\g<1>{number + 1}", cell.source)
-            with contextlib.redirect_stdout(io.StringIO()):
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
                 variables = made_up.execute(notebook)
                 refused += len(made_up.failures(name, variables, tests))
                 for friend in range(number + 1, number + 1 + FRIENDS):

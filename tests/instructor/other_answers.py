@@ -126,7 +126,7 @@ SLIPS = [
     ("2b-trimmed-replicates", "rng.choice(x, len(x))", "rng.permutation(x)"),
     ("3a-shortfall-interval", "mean() - np.quantile(errors, [(1 + level) / 2, (1 - level) / 2])",
      "mean() + np.quantile(errors, [(1 - level) / 2, (1 + level) / 2])"),
-    ("1a-spearman", "rankdata(x), rankdata(y)", "x.argsort().argsort(), y.argsort().argsort()"),
+    ("1a-spearman", "ranks(x), ranks(y)", "x.argsort().argsort(), y.argsort().argsort()"),
     ("1b-spearman-replicates", "y[rows]", "y[rows[::-1]]"),
     ("2b-fisher-interval", "z - np.quantile(errors, [(1 + level) / 2, (1 - level) / 2])",
      "z + np.quantile(errors, [(1 - level) / 2, (1 + level) / 2])"),

@@ -4,6 +4,7 @@ import functools
 
 import matplotlib.pyplot as plt
 import nbformat
+import numpy as np
 import pytest
 
 from tests.instructor import made_up
@@ -64,6 +65,15 @@ def test_an_untouched_copy_asks_for_an_id_and_earns_nothing(name, capsys):
 def test_another_students_numbers_fail(name):
     failed = made_up.failures(name, {**solved(name), "STUDENT_ID": "s0002"}, made_up.NUMBERS[name])
     assert set(failed) == set(made_up.NUMBERS[name])
+
+
+def test_a_quantile_of_lumpy_replicates_may_land_on_either_side_of_a_jump():
+    import tolerances
+
+    # 94.3% are 0: three Monte Carlo errors from 95%, so a 95% quantile is 1 and very rarely 0.
+    replicates = np.repeat([0.0, 1.0], [37_720, 2_280])
+    verdicts = [tolerances.agrees(q, lambda r: np.quantile(r, 0.95), replicates) for q in (0, 1, 3)]
+    assert verdicts == [True, True, False]
 
 
 @pytest.mark.parametrize("test", NO_RESAMPLING)
