@@ -1,0 +1,64 @@
+import numpy as np
+from scipy import stats
+
+import bootlib as bl
+
+
+def bound(data, level, B, rng, own_se=True, add=False):
+    resamples = data[rng.integers(len(data), size=(B, len(data)))]
+    t = stats.ttest_1samp(resamples, data.mean(), axis=1).statistic
+    errors = t * stats.sem(data) if own_se else resamples.mean(axis=1) - data.mean()
+    if add:
+        return data.mean() + np.quantile(errors, 1 - level)
+    return data.mean() - np.sort(errors)[int(level * B)]
+
+
+def left_out(data, statistic):
+    return np.array([statistic(data[keep]) for keep in ~np.eye(len(data), dtype=bool)])
+
+
+def from_pseudovalues(data, statistic):
+    return stats.sem(len(data) * statistic(data) - (len(data) - 1) * left_out(data, statistic))
+
+
+def covered(statistic, truth=100):
+    def draw(rng, n):
+        return rng.gamma(1, 100, n)
+
+    study = bl.coverage(draw, statistic, 12, B=500, truth=truth, methods="percentile", seed=5)
+    return study.intervals("percentile").covers.mean()
+
+
+ANSWERS = {
+    "miss_rates": [
+        (lambda lo, hi, t: [sum(h < t for h in hi) / len(hi), 1 - np.mean(lo <= t)], True),
+        (lambda lo, hi, t: (np.mean(lo < t), np.mean(hi > t)), "wrong ends"),
+        (lambda lo, hi, t: (np.mean(hi <= t), np.mean(lo >= t)), "equals the truth"),
+        (lambda lo, hi, t: (sum(hi < t), sum(lo > t)), "counts"),
+        (lambda lo, hi, t: (np.mean(lo > t), np.mean(hi < t)), "wrong order"),
+    ],
+    "what_95_promises": [("c", True), ("A", "what is random"), ("D", "New seeds")],
+    # The jackknife's exact value is -0.0756716.
+    "law_acceleration": [(-0.0757, True), (0.0757, "sign"), (-0.454, "the 6")],
+    "t_lower_bound": [
+        (bound, True),
+        (lambda x, level, B, rng: bound(x, (1 + level) / 2, B, rng), "two-sided"),
+        (lambda x, level, B, rng: bound(x, 1 - level, B, rng), "upper bound"),
+        (lambda *case: bound(*case, add=True), "quantiles reverse"),
+        (lambda *case: bound(*case, own_se=False), "basic bound"),
+        (lambda x, level, B, rng: bound(x, 0.95, B, rng), "ignore `level`"),
+    ],
+    "read_a_study": [("d", True), ("A", "add up its misses"), ("B", "upper end")],
+    "jackknife_se": [
+        (from_pseudovalues, True),
+        (lambda x, f: left_out(x, f).std(), "far too small"),
+        (lambda x, f: from_pseudovalues(x, f) ** 2, "variance"),
+        (lambda x, f: stats.sem(x), "Use `statistic`"),
+    ],
+    "sd_coverage": [
+        (lambda: covered(bl.sd), True),
+        (lambda: covered(np.mean), "too high"),
+        (0.0, "true sd"),
+        (0.95, "the promise"),
+    ],
+}
