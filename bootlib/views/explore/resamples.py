@@ -37,15 +37,16 @@ def resamples() -> Explorer:
     def scene(figure: Figure, n: int) -> Frame:
         true_se = population.std() / np.sqrt(n)
         x = np.linspace(-4, 4, 600) * true_se
+        figure.suptitle("More resamples approach the ideal; only more data approach the truth")
         left, right = figure.subplots(1, 2)
         left.plot(x, _error_cdf(population, n, x), color=POPULATION, linewidth=1.5, label="truth")
-        left.set(xlim=(x[0], x[-1]), ylim=(-0.03, 1.03), title="More B: closer to the ideal")
+        left.set(xlim=(x[0], x[-1]), ylim=(-0.03, 1.03), title="Distribution of the errors")
         left.set(xlabel="Error in the mean GPA (grade points)", ylabel="Share at or below")
         left.locator_params(axis="x", nbins=5)
         right.axhline(1, color=POPULATION, linewidth=1.5)
         right.set(xscale="log", xlim=(FEWEST, MOST), ylim=(0.4, 1.7))
         right.set(xlabel="Resamples so far (log scale)", ylabel="Standard error ÷ true one")
-        right.set_title("More n: closer to the truth")
+        right.set_title("Standard error")
 
         def frame(B: int, seed: int, sample: int) -> Numbers:
             drawn = np.random.default_rng(sample).choice(population, n)  # a larger n adds to them
