@@ -151,10 +151,11 @@ class Distribution:
         if t is None:
             names = [f"expanded-{family}"] + ["expanded-percentile"] * (rule == "span")
             return {name: self.ends(name, level) for name in names}
-        if rule == "log":
-            logs = intervals.studentized(0, self.formula_se / self.estimate, t, level)
+        if rule == "log":  # a spread is hard to judge from a small sample, so this is expanded too
+            wider = 2 * intervals.PHI(intervals.expanded_z(level, *self.run.estimator.freedom)) - 1
+            logs = intervals.studentized(0, self.formula_se / self.estimate, t, wider)
             low, high = self.estimate * np.exp(np.clip(logs, -100, 100))
-            parts = {"studentized-log": (low, high)}
+            parts = {"expanded-studentized-log": (low, high)}
         else:
             parts = {"studentized": intervals.studentized(self.estimate, self.formula_se, t, level)}
         if rule != "studentized":  # alone, it falls short at high leverage and for a tied sd
