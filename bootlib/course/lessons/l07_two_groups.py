@@ -66,7 +66,7 @@ exercise(
 )
 
 
-def _gap_se(variance: Callable[..., float]) -> Between:
+def _gap_se(variance: Callable[..., Any]) -> Between:
     """The se of a mean over 148 months, if one month's gap has this variance."""
     returns = datasets.industries().tail(148)
     return replicates_with(0, np.sqrt(variance(returns.Manuf, returns.Mkt) / 148), 2_000).sd
