@@ -106,7 +106,6 @@ def coverage(
     names = [methods] if isinstance(methods, str) else methods or ()
     names = [validate.choice(method, CHOICES, "method") for method in names]
     draw, truth = _population(population, statistic, truth, vectorized)
-    with_se = not names or bool({"auto", "studentized"} & set(names))
 
     def bootstrap(sample: Any, seed: int) -> Result:
         its_scheme = scheme(sample) if callable(scheme) else scheme
@@ -116,7 +115,7 @@ def coverage(
             estimator = resampling.make_estimator(sample, statistic, its_scheme, se, vectorized)
         if estimator.vector:
             raise ValueError("A coverage study needs a statistic that returns one number.")
-        return Result(Run(estimator, B, seed, with_se))
+        return Result(Run(estimator, B, seed, names or CHOICES))
 
     rng, name, failure = np.random.default_rng(seed), "", ""
     estimates = np.full(repeats, np.nan)

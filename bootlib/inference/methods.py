@@ -1,5 +1,6 @@
 """From one component's replicates to an interval by name, the default included."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -13,23 +14,31 @@ EPSILON = float(np.finfo(float).eps)
 
 
 class Run:
-    """One pass of the engine, and the extras that only some intervals need."""
+    """One pass of the engine, and the extras that only some intervals need.
+
+    `methods` names the intervals that will be asked for, if that is known.
+    """
 
     def __init__(
-        self, estimator: engine.Estimator, B: int, seed: validate.Seed, with_se: bool = False
+        self,
+        estimator: engine.Estimator,
+        B: int,
+        seed: validate.Seed,
+        methods: Collection[str] | None = None,
     ) -> None:
         k = len(estimator.components)
         self.estimator, self.B, self.seed = estimator, validate.resamples(B, k), validate.seed(seed)
         self.no_jackknife = estimator.no_jackknife
         # Our own extras can wait until they are wanted. The user's function cannot: by then,
         # a variable that it reads may have changed.
-        with_se = (with_se or bool(estimator.batch)) and estimator.se is not None
+        now = set((METHODS if estimator.batch else ()) if methods is None else methods)
+        with_se = estimator.se is not None and bool(now & {"auto", "studentized"})
         table = engine.run(estimator, self.B, self.seed, with_se)
         table.flags.writeable = False
         self.values = table[:, :k]
         if with_se:
             self.standard_errors = table[:, k:]
-        if estimator.batch and not self.no_jackknife:
+        if now & {"auto", "bca", "expanded-bca"} and not self.no_jackknife:
             try:
                 _ = self.acceleration
             except Exception as error:

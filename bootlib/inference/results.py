@@ -14,6 +14,7 @@ from bootlib.inference.intervals import Ends
 from bootlib.inference.methods import CHOICES, METHODS, Distribution, Run
 
 MOST_UNDEFINED = 0.10
+FEWEST_UNITS = 5
 IN_EACH_TAIL = 10  # replicates needed beyond each end of an interval
 
 
@@ -221,8 +222,14 @@ class Result(_Frozen):
                 yield (
                     f"The replicates of '{self.name}' stop short at a hard edge. The bootstrap "
                     "fails for extremes, such as a minimum, a maximum or an outer quantile of a "
-                    "small sample: the truth may lie beyond anything that a resample can reach."
+                    "small sample, and is coarse for heavily tied data: the truth may lie beyond "
+                    "anything that a resample can reach."
                 )
+        if (units := self._run.estimator.freedom[0]) < FEWEST_UNITS:
+            yield (
+                f"With only {units} independent observations, an interval covers far less often "
+                "than its level says. Resampling cannot make up for so small a sample."
+            )
         if math.isinf(interval.high - interval.low):
             yield (
                 "The bootstrap-t interval is infinite, because many resamples have no spread. "

@@ -271,6 +271,12 @@ def test_mistakes_are_explained(call, message):
         call()
 
 
+@pytest.mark.parametrize("scheme", [bl.Clusters([0, 0, 1, 1, 1, 2, 2, 3]), bl.Blocks(2)])
+def test_too_few_independent_units_get_a_warning(scheme):
+    with pytest.warns(bl.BootstrapWarning, match="only 4 independent"):
+        bl.bootstrap(X8, np.mean, 500, seed=1, scheme=scheme).interval()
+
+
 def test_too_few_resamples_names_enough():
     with pytest.warns(bl.BootstrapWarning, match="B = 400 or more"):
         bl.bootstrap(X8, np.mean, 19, seed=1).interval()

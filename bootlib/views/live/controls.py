@@ -42,7 +42,9 @@ def logarithmic(label: str, value: int, low: int, high: int) -> Ladder:
     powers = range(len(str(high)))
     stops = [int(lead * 10**power) for power in powers for lead in (1, 1.5, 2, 3, 5, 7)]
     options = _labelled(stop for stop in [low, value, high, *stops] if low <= stop <= high)
-    return Ladder(options=options, value=min(max(value, low), high), **_look(label))
+    slider = Ladder(options=options, index=len(options) - 1, **_look(label))
+    slider.value = value  # given at the start, the first stop would get no label
+    return slider
 
 
 def B(value: int = 10_000, high: int = 1_000_000) -> Ladder:
