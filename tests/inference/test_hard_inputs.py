@@ -130,6 +130,7 @@ def test_a_rare_event_has_a_finite_default(scheme):
     assert default.method.startswith("expanded-")
 
 
+@pytest.mark.filterwarnings("ignore:With only")
 @pytest.mark.parametrize("scheme", [None, bl.Clusters([0, 1, 2, 3, 3]), bl.Blocks(2)])
 @pytest.mark.parametrize("statistic", [np.min, max, lambda x: np.quantile(x, 0.9)])
 def test_extremes_get_a_warning(scheme, statistic):

@@ -198,7 +198,7 @@ exercise(
     explanation="""
         Only about 62%, and nearly every miss is too low. Most logs of 12 lack the rare long gaps
         that make the standard deviation what it is, and no resample can supply them. The default
-        reaches about 89%: far better, and still short. Some questions need more data.
+        reaches about 90%: far better, and still short. Some questions need more data.
     """,
     solution="""
         def draw_log(rng, n):
