@@ -1,6 +1,7 @@
 """The PDF: every page in order, then the hints, then the solutions."""
 
 import copy
+import re
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
@@ -14,7 +15,7 @@ FILE = "bootstrap-course.pdf"
 def write(course: list[Page], stage: Path) -> None:
     """Typeset the course, whose pictures are in `stage`."""
     chapters = {page.name: _chapter(page, course) for page in course}
-    parts = [*chapters.values()]
+    parts: list[Tag] = [*chapters.values()]
     for kind in ("hint", "solution"):
         parts.append(_answers(kind, [(page.title, chapters[page.name]) for page in course]))
     pdf, _ = typeset.render(
@@ -41,7 +42,7 @@ def _chapter(page: Page, course: list[Page]) -> BeautifulSoup:
 
 
 def _answers(kind: str, chapters: list[tuple[str, BeautifulSoup]]) -> Tag:
-    """Move every hint, or every solution, to a chapter of its own, with links both ways."""
+    """Move every hint, or every solution, to a chapter of its own, leaving its page number."""
     new = BeautifulSoup("", "html.parser").new_tag
     appendix = new("div")
     appendix.append(new("h1", string=f"{kind.title()}s"))
@@ -50,10 +51,10 @@ def _answers(kind: str, chapters: list[tuple[str, BeautifulSoup]]) -> Tag:
         if answers:
             appendix.append(new("h2", string=title, attrs={"class": "unlisted"}))
         for answer in answers:
-            heading = copy.copy(answer.find_previous_siblings("h3")[-1])
-            anchor = f"{heading['id']}-{kind}"
+            heading = copy.copy(answer.find_previous_siblings(re.compile(r"h\d"))[-1])
+            exercise = str(heading["id"])
+            heading["id"] = f"{exercise}-{kind}"
             if kind == "solution":
-                answer.insert_before(new("div", attrs={"class": "see", "data-to": heading["id"]}))
-            heading["id"] = anchor
+                answer.insert_before(new("div", attrs={"class": "see", "data-to": exercise}))
             appendix.extend([heading, answer.extract()])
     return appendix

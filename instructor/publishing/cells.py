@@ -27,7 +27,8 @@ def markdown(notebook: NotebookNode, stage: Path) -> str:
         elif cell.cell_type != "raw" and cell.source.strip():
             body = _prose(cell, stage) if cell.cell_type == "markdown" else _code(cell, stage)
             slide = cell.metadata.get("slideshow", {}).get("slide_type", "-")
-            parts.append(div(f'.cell data-slide="{slide}"', body))
+            classes = ".cell .show-code" if "show-code" in tags else ".cell"
+            parts.append(div(f'{classes} data-slide="{slide}"', body))
     if task:
         raise ValueError(f"No code cell tagged `exercise` follows {task.splitlines()[0]!r}.")
     return "\n\n".join(parts)
@@ -77,11 +78,13 @@ def _exercise(task: str, stub: str) -> str:
 
 
 def _code(cell: NotebookNode, stage: Path) -> str:
+    if cell.execution_count is None:
+        raise ValueError("A cell has not been run. Run tools/refresh.py on the notebook.")
     outputs = [_output(output, stage) for output in cell.outputs]
     if "explorer" in cell.metadata.get("tags", []) and len(outputs) > 1:
         # The widget's stand-in: a title, the controls' values, then the figures on show.
         _, controls, *readout = cell.outputs[0].data["text/plain"].splitlines()
-        caption = f"In the notebook this picture has live controls. Here: {controls}."
+        caption = f"Live in the notebook. Here: {controls}."
         outputs = [*outputs[1:], _html("caption", html.escape(caption))]
         outputs += [div(".readout", fenced("\n".join(readout), "output"))] if readout else []
     return "\n\n".join([div(".input", fenced(cell.source, "python")), *outputs])

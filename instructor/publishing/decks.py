@@ -1,6 +1,7 @@
 """A deck for each lesson, from its cells' slide types. static/fit.js fits it to the screen."""
 
 import copy
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,12 +33,20 @@ def _slides(page: Page) -> list[Slide]:
     for cell in copy.copy(page.body).select("[data-slide]"):
         if cell["data-slide"] in ("skip", "notes"):
             continue
-        # The room needs a picture, not the code that drew it.
-        for clutter in cell.select(".cell:has(.picture) > .input, .readout, hr"):
-            clutter.decompose()
+        _pare(cell)
         if heading := cell.select_one("h2"):
             section = words(heading)
         if cell["data-slide"] in ("slide", "subslide") or not slides:
             slides.append(Slide(section))
         slides[-1].cells.append(cell)
     return slides
+
+
+def _pare(cell: Tag) -> None:
+    """Remove what the room does not need: a picture's code, an explorer's readout, spare lines."""
+    for clutter in cell.select(".cell:has(.picture):not(.show-code) > .input, .readout, hr"):
+        clutter.decompose()
+    for code in cell.select(".input code"):
+        code.smooth()
+        for text in code.find_all(string=re.compile("\n\n\n")):
+            text.replace_with(text.replace("\n\n\n", "\n\n"))

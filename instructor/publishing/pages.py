@@ -1,6 +1,7 @@
 """The pages of the course, as the HTML that the site, the decks and the PDF all start from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import nbformat
@@ -18,7 +19,7 @@ class Page:
     name: str
     body: BeautifulSoup
 
-    @property
+    @cached_property
     def title(self) -> str:
         return links.words(self.body.select("h1")[0])
 

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import bootlib as bl
@@ -16,9 +16,9 @@ def page() -> pages.Page:
     """The reference as a page of the site."""
     public = {f"bl.{name}": getattr(bl, name) for name in sorted(dir(bl), key=str.lower)}
     parts = ["# API reference", _markdown(bl)]
-    for title, belongs in [("Functions", inspect.isfunction), ("Classes", inspect.isclass)]:
+    for title, kind in [("Functions", FunctionType), ("Classes", type)]:
         parts.append(f"## {title}")
-        parts += [_entry(name, thing) for name, thing in public.items() if belongs(thing)]
+        parts += [_entry(name, thing) for name, thing in public.items() if isinstance(thing, kind)]
     for name, module in public.items():
         if inspect.ismodule(module):
             parts += [f"## `{name}`", _markdown(module)]

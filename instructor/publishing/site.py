@@ -47,6 +47,9 @@ def _sections(page: Page) -> Iterator[dict[str, str]]:
     body = copy.copy(page.body)
     for answer in body.select(".hint, .solution"):
         answer.decompose()
+    for formula in body.select("math:has(mfrac, msqrt, mtable)"):
+        formula.replace_with("…")  # as plain text it would be nonsense
+    body.extend(body.select(".exercise"))  # the text after one belongs to the section before it
     headings = [(f"{page.file}#{tag['id']}", words(tag)) for tag in body.select(HEADINGS)]
     for heading in body.select(HEADINGS):
         heading.replace_with("\0")

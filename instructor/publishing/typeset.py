@@ -4,13 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import typst
 
 from instructor.publishing import pandoc
 
 TEMPLATES = Path(__file__).parent / "templates"
-SYMBOL_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")  # for what Typst's own fonts lack
+STANDARD: Any = "a-2b"  # PDF/A, under which a character that no font has is an error
 
 
 def render(template: str, html: str, stage: Path, form: Any, **inputs: str) -> tuple[Any, Any]:
@@ -21,11 +20,9 @@ def render(template: str, html: str, stage: Path, form: Any, **inputs: str) -> t
     text = pandoc.convert(html, "html", "typst", f"--lua-filter={TEMPLATES / 'typst.lua'}")
     source = stage / template
     source.write_bytes((TEMPLATES / template).read_bytes() + text.encode())
-    compiler = typst.Compiler(
-        source, font_paths=[SYMBOL_FONTS], ignore_system_fonts=True, sys_inputs=inputs
-    )
+    compiler = typst.Compiler(source, ignore_system_fonts=True, sys_inputs=inputs)
     try:
-        result, warnings = compiler.compile_with_warnings(format=form)
+        result, warnings = compiler.compile_with_warnings(format=form, pdf_standards=[STANDARD])
     except typst.TypstError as error:
         raise ValueError(f"Typesetting failed:\n{error.diagnostic}") from None
     if warnings:

@@ -23,11 +23,14 @@ function narrow(block) {
   block.classList.remove("unwrapped");
 }
 
-// Where to cut: as near half way as can be, best between cells, never just after a heading.
+// Where to cut: so that both parts fit, then between cells, then near half way; never after a heading.
 function cut(content) {
   const blocks = [...content.children];
-  const cost = (block) =>
-    Math.abs(block.offsetTop / content.scrollHeight - 0.5) + ("opens" in block.dataset ? 0 : 0.25);
+  const cost = (block) => {
+    const taller = Math.max(block.offsetTop, content.scrollHeight - block.offsetTop);
+    const insideCell = !("opens" in block.dataset);
+    return (taller > content.clientHeight) + 0.25 * insideCell + taller / content.scrollHeight;
+  };
   const places = blocks.slice(1).filter(
     (block) => !block.matches(".caption") && !block.previousElementSibling.matches("h1, h2, h3"),
   );

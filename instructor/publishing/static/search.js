@@ -4,7 +4,8 @@ const box = document.querySelector("#search");
 const found = document.querySelector("#found");
 const SHOWN = 30;
 
-const count = (text, word) => text.toLowerCase().split(word).length - 1;
+const asTyped = (text) => text.toLowerCase().replaceAll("’", "'").replaceAll("–", "-");
+const count = (text, word) => asTyped(text).split(word).length - 1;
 
 function score(section, words) {
   const scores = words.map(
@@ -17,7 +18,7 @@ function listItem({ url, page, title, text }, word) {
   const link = document.createElement("a");
   link.href = url;
   link.textContent = title === page ? page : `${title} · ${page}`;
-  const at = text.toLowerCase().indexOf(word);
+  const at = asTyped(text).indexOf(word);
   const start = at < 60 ? 0 : text.indexOf(" ", at - 60) + 1;
   const item = document.createElement("li");
   item.append(link, `${start ? "…" : ""}${text.slice(start, start + 170)}…`);
@@ -25,7 +26,7 @@ function listItem({ url, page, title, text }, word) {
 }
 
 function search() {
-  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = asTyped(box.value).split(/\s+/).filter(Boolean);
   const hits = SECTIONS.filter((section) => score(section, words))
     .sort((a, b) => score(b, words) - score(a, words));
   found.hidden = !words.length;

@@ -5,7 +5,7 @@
 #let grey = luma(90)
 
 #set document(title: title)
-#set text(font: ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans"), size: 11pt, lang: "en", region: "gb")
+#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 11pt, lang: "en", region: "gb")
 #set par(justify: true)
 #set page(paper: "a4", margin: (x: 2.4cm, y: 2.5cm))
 #show link: set text(blue)
@@ -34,6 +34,7 @@
 #show table: set par(justify: false)
 #show table: set align(left)
 #show table.cell.where(y: 0): strong
+#show figure.where(kind: table): it => align(left, it.body.body) // pandoc centres it
 #show figure: set block(breakable: true)
 #show table: it => layout(size => block(
   breakable: measure(it, width: size.width).height > size.height / 3,

@@ -1,4 +1,4 @@
--- Hand each part of a page that has a look of its own to the Typst function of the same name.
+-- What pandoc does on the way from HTML to Typst.
 
 local function call(name, blocks)
   local out = pandoc.Blocks { pandoc.RawBlock("typst", "#" .. name .. "[") }
@@ -7,6 +7,7 @@ local function call(name, blocks)
   return out
 end
 
+-- Hand each part of a page that has a look of its own to the Typst function of the same name.
 function Div(div)
   if div.classes:includes("see") then
     return pandoc.RawBlock("typst", '#see("' .. div.attributes.to .. '")')
@@ -15,4 +16,18 @@ function Div(div)
     if div.classes:includes(name) then return call(name, div.content) end
   end
   return div.content
+end
+
+-- Mend the places where pandoc's Typst would be spaced differently from the TeX.
+function Math(math)
+  math.text = math.text
+    :gsub("%d+{,}%d[%d{,}]*%d", function(n) return "\\text{" .. n:gsub("[{}]", "") .. "}" end)
+    :gsub("\\;", "\\ ")
+    :gsub("&%s*\\text{", "& \\quad\\text{")
+  local typst = pandoc.write(pandoc.Pandoc { pandoc.Plain { math } }, "typst", { wrap_text = "none" })
+    :gsub("%s+$", "")
+    :gsub('("%a+"%)?) \\%(', "%1\\(") -- a name and its bracket: se(x)
+    :gsub("\\| (.-) \\|", "\\|%1\\|")
+    :gsub("macron%(", "overline(") -- a macron is too faint to tell from no accent
+  return pandoc.RawInline("typst", typst)
 end
