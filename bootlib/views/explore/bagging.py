@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from bootlib.data import datasets
 from bootlib.inference import validate
+from bootlib.inference.display import rounded
 from bootlib.views.live import Explorer, Frame, Numbers, controls
 from bootlib.views.marks import padded
 from bootlib.views.style import BOOTSTRAP, GUIDE, MISS, SAMPLE, plain
@@ -77,8 +78,8 @@ def bagging(data: Any = None) -> Explorer:
             error.plot(counts, out_of_bag, color=MISS, label="out-of-bag error", **end)
             error.plot(counts, training, "--", color=SAMPLE, label="training error", **end)
             return {
-                "Out-of-bag error": f"{out_of_bag[-1]:#.3g}",
-                "Training error": f"{training[-1]:#.3g}",
+                "Out-of-bag error": rounded(out_of_bag[-1], out_of_bag[-1] / 100),
+                "Training error": rounded(training[-1], training[-1] / 100),
                 "Rows in a resample, on average": f"{1 - unseen.mean():.1%}",
                 "Rows never out of bag": int(np.sum(~unseen.any(axis=0))),
             }
@@ -90,6 +91,6 @@ def bagging(data: Any = None) -> Explorer:
         "The data with a few single trees and the smoother average of all the trees; beside it, "
         "the out-of-bag and training errors as the number of trees grows.",
         B=controls.logarithmic("Trees B", 100, 1, most),
-        depth=controls.whole("Depth", 4, 1, 12),
+        depth=controls.whole("Depth", 6, 1, 12),
         seed=controls.seed(),
     )

@@ -35,7 +35,7 @@ def blocks(data: ArrayLike | None = None) -> Explorer:
     given = datasets.hormone().level if data is None else data
     series, name = validate.column(given, "blocks", least=6), getattr(given, "name", None)
     name = "value" if name is None else plain(name)
-    lengths = np.arange(1, min(len(series) // 2, LONGEST) + 1)
+    lengths = range(1, min(len(series) // 2, LONGEST) + 1)
     ideal = [ideal_se(series, length) for length in lengths]
     B = affordable_B(len(series))
     pilot_B = B.value
@@ -81,7 +81,7 @@ def blocks(data: ArrayLike | None = None) -> Explorer:
         scene,
         "One resample made of blocks; the standard error at each block length; and a histogram of "
         "the means of block resamples beside that of single rows, with two intervals beneath.",
-        length=controls.whole("Block length", 3, 1, int(lengths[-1])),
+        length=controls.whole("Block length", 3, 1, lengths[-1]),
         B=B,
         seed=controls.seed(),
     )
