@@ -1,6 +1,6 @@
 """Time and peak memory of the readers beside plain pandas, at 10,000 to 1,000,000 rows.
 
-Run ``python benchmarks/readers.py``; add ``--xlsx`` for workbooks, which take some minutes.
+Run ``python -m benchmarks.readers``; add ``--xlsx`` for workbooks, which take some minutes.
 Each reading has a fresh process. Time is the processor's, and memory is the growth in the
 process's peak, as Linux reports it.
 """

@@ -227,7 +227,7 @@ class Result(_Frozen):
                 )
         if (units := self._run.estimator.freedom[0]) < FEWEST_UNITS:
             yield (
-                f"With only {units} independent observations, an interval covers far less often "
+                f"With only {units} independent units to resample, an interval covers less often "
                 "than its level says. Resampling cannot make up for so small a sample."
             )
         if math.isinf(interval.high - interval.low):
