@@ -19,6 +19,13 @@ def rounded(value: float, error: float) -> str:
     return f"{value:z.{max(places, 0)}f}"
 
 
+def _html(rows: list[list[str]], tag: str) -> str:
+    def cell(text: str) -> str:
+        return f'<{tag} style="text-align: left">{escape(text)}</{tag}>' if text else "<td></td>"
+
+    return "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+
+
 class Table:
     """Shows itself by its `_table`: a title, rows of cells, and notes."""
 
@@ -33,11 +40,11 @@ class Table:
 
     def _repr_html_(self) -> str:
         title, rows, notes = self._table()
-        cell = '<td style="text-align: left">{}</td>'.format
-        body = "".join(f"<tr>{''.join(cell(escape(text)) for text in row)}</tr>" for row in rows)
+        headed = len(rows[0]) > 2  # two columns are just labels and values
+        head, body = _html(rows[:headed], "th"), _html(rows[headed:], "td")
         after = "".join(f"<p>{escape(note)}</p>" for note in notes)
         # The classes keep MathJax away from a name with $ in it.
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{escape(title)}</strong></p>'
-            f"<table><tbody>{body}</tbody></table>{after}</div>"
+            f"<table><thead>{head}</thead><tbody>{body}</tbody></table>{after}</div>"
         ).replace("$", "<span>$</span>")
