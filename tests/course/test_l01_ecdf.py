@@ -36,6 +36,8 @@ ANSWERS = {
         (stops_at_first_larger, "already sorted"),
         (sorts_in_place, "changes `data`"),
         (lambda data, x: data <= x, "should be a single number"),
+        (lambda data, x: sum(data <= x) / 12, "length of `data`"),
+        (lambda data, x: np.mean(bl.datasets.aircondit().hours <= x), "looks at `hours`"),
     ],
     "ecdf_quantile": [
         (lambda data, p: bl.ECDF(data).quantile(p), True),
@@ -46,6 +48,13 @@ ANSWERS = {
             "too far",
         ),
         (lambda data, p: data[int(np.ceil(p * len(data))) - 1], "not sorted"),
+        (lambda data, p: sorted(data)[int(p * len(data))], "too far"),
+        (
+            lambda data, p: next((v for v in sorted(data) if np.mean(data <= v) > p), None),
+            "too far",
+        ),
+        (lambda data, p: [v for v in data if np.mean(data <= v) >= p][0], "smallest"),
+        (lambda data, p: bl.ECDF(data).quantile(p) if p < 1 else 0, "largest observation"),
     ],
     "dkw_sample_size": [
         (lambda: next(n for n in range(1, 999) if bl.ECDF(range(n)).margin() <= 0.05), True),

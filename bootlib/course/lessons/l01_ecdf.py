@@ -4,6 +4,7 @@ import numpy as np
 
 from bootlib.course.registry import exercise
 from bootlib.course.targets import near
+from bootlib.data import datasets
 
 _TIED = np.array([4.0, 1.0, 7.0, 4.0, 2.0])
 _SIGNED = np.array([0.5, -2.5, 3.0, -1.0, 9.5, -1.0, 0.0, 6.0])
@@ -41,6 +42,10 @@ exercise(
             Your function climbs above 1. Check what you divide by.""",
         (lambda data, x: np.mean(np.unique(data) <= x)): """
             You count tied observations once. Each of them carries its own weight of 1/n.""",
+        (lambda data, x: np.sum(data <= x) / 12): """
+            You divide by 12, the size of the aircraft's log. Use the length of `data`.""",
+        (lambda data, x: np.mean(datasets.aircondit().hours <= x)): """
+            Your function looks at `hours`, whatever it is given. Use `data`.""",
     },
     probe=lambda f: (
         "Your function works only when the data are already sorted, and a sample seldom is."
@@ -66,18 +71,24 @@ exercise(
             heights = np.arange(1, len(data) + 1) / len(data)
             return ordered[heights >= p][0]
     """,
-    cases=[(_SIGNED, p) for p in (0.05, 0.3, 0.5, 0.75, 0.8, 1.0)] + [(_TIED, 0.25), (_TIED, 0.9)],
+    cases=[(_SIGNED, p) for p in (0.05, 0.3, 0.5, 0.75, 0.8)] + [(_TIED, 0.25), (_TIED, 0.9)],
     mistakes={
         (lambda data, p: np.quantile(data, p)): """
             You interpolate between observations, as `np.quantile` does by default. The staircase
             has no slopes: the answer is always one of the data.""",
-        (lambda data, p: np.sort(data)[min(int(p * len(data)), len(data) - 1)]): """
+        (lambda data, p: np.sort(data)[int(p * len(data))]): """
             When `p` is exactly the height of a step, you go one observation too far. The rule
             says at least `p`, and Python counts from 0.""",
         (lambda data, p: data[int(np.ceil(p * len(data))) - 1]): "You have not sorted the data.",
         (lambda data, p: np.sort(data)[int(p * len(data)) - 1]): """
             When `p` falls between two steps, you stop at the one below it. Round the other way.""",
+        (lambda data, p: next(x for x in data if np.mean(data <= x) >= p)): """
+            You return the first observation that is high enough. Which is the *smallest*?""",
     },
+    # Not among the cases: there, going one step too far would crash before it could be named.
+    probe=lambda f: (
+        None if np.allclose(f(_SIGNED, 1.0), 9.5) else "At `p=1`, return the largest observation."
+    ),
 )
 
 exercise(
