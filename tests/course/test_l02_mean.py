@@ -99,5 +99,5 @@ ANSWERS = {
         (0.061, "of the mean"),
         (GPA.std(), "spread of the schools"),
     ],
-    "three_distributions": [("b", True), ("C", "centred")],
+    "three_distributions": [("a", True), ("C", "centred")],
 }

@@ -267,9 +267,9 @@ exercise(
         is far narrower than the population or the sample. It is centred on our estimate, so it
         tells us how large the errors are, and never which way ours went.
     """,
-    expected="B",
+    expected="A",
     mistakes={
-        "A": """
+        "B": """
             It is the *sample* that estimates the population. Schools' GPAs run from about 2.6 to
             3.5: is the histogram that wide?""",
         "C": "In the last figure, are the two distributions centred at the same place?",
