@@ -51,10 +51,15 @@ ANSWERS = {
     "leave_one_out": [
         (lambda x, y: [pearson(x[k], y[k]) for k in ~np.eye(len(x), dtype=bool)], True),
         (lambda x, y: [pearson(x, y) for _ in x], "Nothing is being left out"),
+        (lambda x, y: [pearson(x[x != v], y[x != v]) for v in x], "by position"),
     ],
     "skew_is_real": [("d", True), ("A", "smoothness")],
     "slope_interval": [
         (lambda: slope_interval("percentile"), True),
         (lambda: slope_interval("percentile", unit=1), "one point"),
+        (
+            lambda: 100 * np.array(tuple(bl.bootstrap(LAW, bl.slope, seed=2).interval(0.9))),
+            "by name",
+        ),
     ],
 }

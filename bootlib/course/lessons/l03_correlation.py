@@ -125,6 +125,8 @@ exercise(
             Nothing is being left out. `np.delete` returns a new array: do you use it?""",
         (lambda x, y: _left_out(x, y) - np.corrcoef(x, y)[0, 1]): """
             Those are the changes in the correlation. Return the correlations themselves.""",
+        (lambda x, y: [np.corrcoef(x[x != v], y[x != v])[0, 1] for v in x]): """
+            You leave out every row that ties with row `i`. Remove rows by position.""",
     },
 )
 
@@ -153,8 +155,8 @@ def _slope_ends(level: float, change: Callable[[np.ndarray], Any] = np.asarray) 
 exercise(
     "slope_interval",
     hint="""
-        With `bl.bootstrap`, the statistic is `lambda d: 100 * np.polyfit(d.LSAT, d.GPA, 1)[0]`.
-        Ask the result for an interval by level and method.
+        Write a function of a table `d` that returns `100 * np.polyfit(d.LSAT, d.GPA, 1)[0]`, and
+        give it to `bl.bootstrap`. Ask the result for an interval by level and method.
     """,
     explanation="""
         Resample whole schools, and refit the line each time: about 0.30 to 0.57 grade points for
@@ -176,5 +178,7 @@ exercise(
             That looks like the basic interval. We want the percentile one.""",
         (lambda: near([-0.26, 0.26], 0.06)): """
             Your slopes scatter around zero. Are the columns resampled apart?""",
+        (lambda: near([0.235, 0.57], [0.035, 0.02])): """
+            That looks like `bootlib`'s default method. Ask for the percentile one by name.""",
     },
 )
