@@ -37,6 +37,12 @@ def no_intercept(x, y, B, rng):
     return [x @ (b * x + rng.choice(y - b * x, len(x))) / (x @ x) for _ in range(B)]
 
 
+def swapped(x, y, B, rng):
+    alpha, beta = np.polyfit(x, y, 1)
+    fitted = alpha + beta * x
+    return [slope(x, residual(fitted, y - fitted, rng)) for _ in range(B)]
+
+
 legacy = np.random.RandomState(1)
 
 
@@ -75,6 +81,7 @@ ANSWERS = {
         (lambda x, y, B, rng: without_refitting(x, y, 500, rng), "should be 1,000 numbers"),
         (lambda x, y, B, rng: stats.linregress(x, y).stderr, "a single number, but"),
         (no_intercept, "origin"),
+        (swapped, "slope first"),
     ],
     "paired_bootstrap": [
         (refits, True),
@@ -93,5 +100,5 @@ ANSWERS = {
     "estimate_or_mean": [("b", True), ("A", "same 148 months")],
     "choose_a_scheme": [("d", True), ("C", "runs")],
     "audit_the_table": [(0.1149, True), (0.1141, "variances"), (0.1165, "upside down")],
-    "capm_conclusion": [("c", True), ("A", "ruled that out")],
+    "capm_conclusion": [("a", True), ("C", "ruled that out")],
 }

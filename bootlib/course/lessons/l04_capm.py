@@ -41,6 +41,13 @@ def _intercepts(x: np.ndarray, y: np.ndarray, B: int, *_: Any) -> Replicates:
     return replicates_with(y.mean() - slope * x.mean(), float(sd), B)
 
 
+def _swapped(x: np.ndarray, y: np.ndarray, B: int, rng: Any) -> Replicates:
+    """The residual bootstrap around a line whose slope and intercept have changed places."""
+    slope, _, weights = _line(x, y)
+    intercept = y.mean() - slope * x.mean()
+    return replicates_with(intercept, (y - intercept * x).std() * np.sqrt(weights @ weights), B)
+
+
 def _residuals_kept_in_place(x: np.ndarray, y: np.ndarray, B: int, *_: Any) -> Replicates:
     """The wild bootstrap exactly, and the paired one very nearly."""
     slope, residuals, weights = _line(x, y)
@@ -106,6 +113,7 @@ exercise(
             part of `y` that the line leaves unexplained.""",
         (lambda x, y, B, rng: _slopes(y, x, B)): "You regress `x` on `y`. Swap them.",
         _through_origin: "Your line passes through the origin. Fit an intercept as well.",
+        _swapped: "Your line is wrong. `np.polyfit` gives the slope first, and then the intercept.",
     },
     probe=_count_slopes,
 )
@@ -153,14 +161,14 @@ exercise(
 
 exercise(
     "capm_forecast",
-    hint="Put x = −0.10 into the fitted line. `alpha` and `beta` hold its coefficients.",
+    hint="Put `market` into the fitted line. `alpha` and `beta` hold its coefficients.",
     explanation="""
         The line expects a fall of 9.9%, nearly the same as the market's. A single month can land
         far from the line: the scatterplot shows misses of 10 points and more.
     """,
     solution="""
-        months = bl.datasets.industries().tail(148)
-        alpha, beta = bl.capm(months.Enrgy, months.Mkt, risk_free=months.RF).params
+        recent = bl.datasets.industries().tail(148)
+        alpha, beta = bl.capm(recent.Enrgy, recent.Mkt, risk_free=recent.RF).params
         expected = alpha + beta * -0.10
     """,
     tolerance=0.00025,
@@ -230,10 +238,10 @@ exercise(
         Both intervals hold the values that the theory suggests, and plenty of others. That is a
         lack of evidence against the theory, and not a proof of it.
     """,
-    expected="C",
+    expected="A",
     mistakes={
-        "A": "Alpha's interval holds 0, but it also holds −0.002. Has the table ruled that out?",
         "B": "The estimate is less than one standard error from 0. Could that be chance?",
+        "C": "Alpha's interval holds 0, but it also holds −0.002. Has the table ruled that out?",
         "D": "A standard error is a claim about accuracy. Is the boldest claim always the truest?",
     },
 )
