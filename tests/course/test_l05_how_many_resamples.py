@@ -27,10 +27,16 @@ ANSWERS = {
         (0.333, "not equally likely"),
         (0.4, "more orders"),
         (13, "the count"),
+        (1.0, "`axis=1`"),
     ],
-    "infinite_resamples": [("c", True), ("A", "converge to"), ("B", "Were they equal")],
+    "infinite_resamples": [("a", True), ("C", "converge to"), ("B", "Were they equal")],
     "halve_the_interval": [("b", True), ("A", "Monte Carlo error"), ("D", "would be false")],
-    "bias_corrected": [(2 * 2.4 - 2.55, True), (2.55, "twice over"), (0.15, "the bias")],
+    "bias_corrected": [
+        (2 * 2.4 - 2.55, True),
+        (2.55, "twice over"),
+        (0.15, "the bias"),
+        (2.7, "adds the bias"),
+    ],
     "ideal_bias": [
         (lambda x, f: weighted_mean(x, f) - f(x), True),
         (lambda x, f: weighted_mean(x, f), "mean of the replicates"),
@@ -44,5 +50,6 @@ ANSWERS = {
         (lambda *case: ses(*case).mean(), "standard error itself"),
         (lambda *case: ses(*case).var(), "a variance"),
         (reseeded, "seed reset"),
+        (lambda *case: stats.variation(ses(*case)), "before you divide"),
     ],
 }

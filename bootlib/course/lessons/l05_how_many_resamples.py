@@ -32,6 +32,7 @@ exercise(
         6 / 27: "That is one kind of resample. Is there another with the same median?",
         7 / 27: "You have missed some. What if each school is drawn once?",
         20 / 27: "That is the chance of 3.30 *or less*, or of 3.30 or more.",
+        1: "Did you take one median of the whole array? `axis=1` takes one for each resample.",
     },
 )
 
@@ -43,10 +44,10 @@ exercise(
         20 households. How near that is to the answer for the town depends on the 20, and B has
         no say in it.
     """,
-    expected="C",
+    expected="A",
     mistakes={
-        "A": "What did the mean of the GPA replicates converge to? The 82 schools' mean is 3.135.",
         "B": "Compare the ideal and the true standard error of the GPA mean. Were they equal?",
+        "C": "What did the mean of the GPA replicates converge to? The 82 schools' mean is 3.135.",
         "D": "The ends stop wobbling, but they still rest on a sample that may be unlike the town.",
     },
 )
@@ -82,6 +83,7 @@ exercise(
         2.40: "That is the estimate as it was. Take the bias off the estimate, not off the mean.",
         0.15: "That is the bias. Now correct the estimate by it.",
         -0.15: "That is the correction. Now apply it to the estimate.",
+        2.70: "That adds the bias twice. Take the bias off the estimate.",
     },
 )
 
@@ -159,8 +161,8 @@ def _se(data: np.ndarray, statistic: Callable[..., Any]) -> float:
 exercise(
     "se_wobble",
     hint="""
-        Call your `bootstrap_se` from lesson 2 `runs` times, with the same data and the same `rng`.
-        How spread out are its answers?
+        Copy in your `bootstrap_se` from lesson 2, and call it `runs` times with the same data and
+        the same `rng`. How spread out are its answers?
     """,
     explanation="""
         The data stay fixed and only the resamples change, so the spread of the standard errors is
@@ -187,5 +189,8 @@ exercise(
         (lambda x, f, *_: near(_se(x, f), 0.3 * _se(x, f))): """
             That is the standard error itself. We want how much it varies from run to run.""",
         (lambda *case: _wobble(*case).map(np.square)): "That is a variance. Take its square root.",
+        (lambda x, f, *rest: _wobble(x, f, *rest).map(lambda sd: sd / _se(x, f))): """
+            That is the wobble as a share of the standard error, which you will need to test the
+            rule. Return it before you divide.""",
     },
 )
