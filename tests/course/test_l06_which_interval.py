@@ -39,7 +39,12 @@ ANSWERS = {
     ],
     "what_95_promises": [("c", True), ("A", "what is random"), ("D", "New seeds")],
     # The jackknife's exact value is -0.0756716.
-    "law_acceleration": [(-0.0757, True), (0.0757, "sign"), (-0.454, "the 6")],
+    "law_acceleration": [
+        (-0.0757, True),
+        (0.0757, "sign"),
+        (-0.454, "the 6"),
+        (0.0938, "aircraft"),
+    ],
     "t_lower_bound": [
         (bound, True),
         (lambda x, level, B, rng: bound(x, (1 + level) / 2, B, rng), "two-sided"),
@@ -54,6 +59,8 @@ ANSWERS = {
         (lambda x, f: left_out(x, f).std(), "far too small"),
         (lambda x, f: from_pseudovalues(x, f) ** 2, "variance"),
         (lambda x, f: stats.sem(x), "Use `statistic`"),
+        (lambda x, f: np.linalg.norm(left_out(x, f) - f(x)) * (1 - 1 / len(x)) ** 0.5, "Nearly"),
+        (lambda x, f: from_pseudovalues(x, f) * (11 / 12 / (1 - 1 / len(x))) ** 0.5, "is 12"),
     ],
     "sd_coverage": [
         (lambda: covered(bl.sd), True),

@@ -69,7 +69,7 @@ def _law_acceleration(from_estimate: bool = False) -> float:
 
 exercise(
     "law_acceleration",
-    hint="Leave out a whole school each time. Your `leave_one_out` from lesson 3 does just that.",
+    hint="Leave out a whole school each time. You can copy in `leave_one_out` from lesson 3.",
     explanation="""
         It is about −0.076. Row 0 pulls the correlation down hard, so the pulls are skewed to the
         left. That fits lesson 3, where the errors *shrank* as the correlation grew. BCa therefore
@@ -87,6 +87,7 @@ exercise(
         (lambda: _law_acceleration(from_estimate=True)): """
             Nearly. Measure the pulls from the mean of the left-out values, not from the estimate.
         """,
+        (lambda: near(0.094, 0.0005)): "That is for the aircraft's mean. Start again from `law`.",
     },
 )
 
@@ -178,6 +179,11 @@ exercise(
         (lambda x, f: (len(x) - 1) * _left_out(x, f).var()): "That is the variance. Take its root.",
         (lambda x, f: np.sqrt(len(x)) * _left_out(x, f).std()): "The factor (n − 1)/n is missing.",
         (lambda x, f: x.std(ddof=1) / np.sqrt(len(x))): "That is for a mean. Use `statistic`.",
+        (lambda x, f: np.sqrt((len(x) - 1) * np.mean((f(x) - _left_out(x, f)) ** 2))): """
+            Nearly. Measure the pulls from the mean of the left-out values, not from the estimate.
+        """,
+        (lambda x, f: np.sqrt(11 / 12 * len(x)) * _left_out(x, f).std()): """
+            Your factor uses the aircraft's `n`, which is 12. Use the length of `data`.""",
     },
 )
 
