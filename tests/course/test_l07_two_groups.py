@@ -87,6 +87,7 @@ ANSWERS = {
         (lambda: gap_se(paired=True), True),
         (lambda: gap_se(paired=False), "independent groups"),
         (lambda: (RETURNS.Manuf - RETURNS.Mkt).std(), "one month's gap"),
+        (lambda: bl.datasets.industries().eval("Manuf - Mkt").sem(), "last 148"),
     ],
     "stratified_replicates": [
         (with_strata, True),
@@ -99,7 +100,7 @@ ANSWERS = {
         (lambda *case: 1 - by_errors(*case), "other tail"),
         (lambda x, claimed, B, rng: by_errors(x, 0, B, rng), "mean of 0"),
     ],
-    "what_p_means": [("b", True), ("A", "for granted"), ("C", "large benefit")],
+    "what_p_means": [("a", True), ("B", "for granted"), ("C", "large benefit")],
     "paired_permutation_p": [
         (scipy_p(), True),
         (swapping(np.greater_equal), True),

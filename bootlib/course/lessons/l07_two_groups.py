@@ -32,8 +32,8 @@ exercise(
     """,
     solution="""
         mouse, rng = bl.datasets.mouse(), np.random.default_rng(1)
-        treated = mouse.days[mouse.group == "treatment"]
-        control = mouse.days[mouse.group == "control"]
+        treated = mouse.days[mouse.group == "treatment"].to_numpy()
+        control = mouse.days[mouse.group == "control"].to_numpy()
         top = rng.choice(treated, (10_000, 7)).mean(axis=1)
         bottom = rng.choice(control, (10_000, 9)).mean(axis=1)
         ratio_interval = np.quantile(top / bottom, [0.05, 0.95])
@@ -66,10 +66,10 @@ exercise(
 )
 
 
-def _gap_se(variance: Callable[..., Any]) -> Between:
-    """The se of a mean over 148 months, if one month's gap has this variance."""
-    returns = datasets.industries().tail(148)
-    return replicates_with(0, np.sqrt(variance(returns.Manuf, returns.Mkt) / 148), 2_000).sd
+def _gap_se(variance: Callable[..., Any], months: int = 148) -> Between:
+    """The se of a mean over the last months, if one month's gap has this variance."""
+    returns = datasets.industries().tail(months)
+    return replicates_with(0, np.sqrt(variance(returns.Manuf, returns.Mkt) / months), 2_000).sd
 
 
 exercise(
@@ -91,6 +91,8 @@ exercise(
             you nothing about manufacturing in that month?""",
         (lambda: _gap_se(lambda a, b: 148 * np.var(a - b))): """
             That is the standard deviation of one month's gap. We want the error of their mean.""",
+        (lambda: _gap_se(lambda a, b: np.var(a - b), len(datasets.industries()))): """
+            That is for all the months in the table. Keep the last 148.""",
     },
 )
 
@@ -199,9 +201,9 @@ exercise(
         chance that it is true. Nor does a large one show that there is no effect: the interval
         holds 0, and it holds a gain of three months too.
     """,
-    expected="B",
+    expected="A",
     mistakes={
-        "A": "Every shuffle took it for granted that the treatment does nothing.",
+        "B": "Every shuffle took it for granted that the treatment does nothing.",
         "C": "Look at the interval for the difference. Does it rule out a large benefit?",
         "D": "The p-value counts shuffles of the whole experiment, not mice.",
     },
