@@ -48,7 +48,7 @@ ANSWERS = {
         (subsampled(1), "rate for a maximum"),
         (with_replacement, "without replacement"),
     ],
-    "small_sample_cure": [("d", True), ("A", "not new patients")],
+    "small_sample_cure": [("a", True), ("D", "not new patients")],
     "normal_replicates": [
         (fitted(bl.sd), True),
         (fitted(np.var), "the variance"),
@@ -62,6 +62,7 @@ ANSWERS = {
         (lambda: interval(1.0 * (STARS > 4)), "Four itself"),
         (lambda: interval(1.0 * (STARS >= 4), 0.9), "too narrow"),
         (lambda: interval(STARS), "mean rating"),
+        (stats.binom.ppf([0.025, 0.975], 51, 24 / 51) / 51, "first shop"),
     ],
     "centred_on_what": [("b", True), ("A", "did not reply"), ("C", "zero too")],
     "reach_the_tail": [

@@ -23,7 +23,7 @@ exercise(
         A resample misses all three with probability $(47/50)^{50} = 0.045$. So 95% of the
         replicates are one of just three numbers, and the other 47 tanks hardly get a say.
     """,
-    solution="1 - (47 / 50) ** 50",
+    solution="chance = 1 - (47 / 50) ** 50",
     expected=lambda: proportion(1 - (47 / 50) ** 50, 10_000),  # a simulation is fair too
     mistakes={
         (lambda: near((47 / 50) ** 50, 0.008)): "That is the chance of missing all three.",
@@ -81,11 +81,11 @@ exercise(
         those four precisely, and that is a poor picture of the population. Only more patients, or
         a model that you have reason to trust, add information.
     """,
-    expected="D",
+    expected="A",
     mistakes={
-        "A": "The resamples are not new patients. What does a larger B reduce?",
         "B": "It assumes no shape, but it does take the sample for the population. Is four enough?",
         "C": "Look at the coverage for n = 5. Were those intervals too wide?",
+        "D": "The resamples are not new patients. What does a larger B reduce?",
     },
 )
 
@@ -165,6 +165,7 @@ exercise(
         (lambda: _share_ends(89)): "That is the share who gave three stars or fewer.",
         (lambda: _share_ends(111, 0.90)): "That is too narrow, like a 90% interval.",
         (lambda: near([3.3, 3.63], 0.1)): "That is for the mean rating. We want a share.",
+        (lambda: near([0.333, 0.608], 0.025)): "That is for the first shop's 51 `reviews`.",
     },
 )
 
@@ -179,7 +180,7 @@ exercise(
     expected="B",
     mistakes={
         "A": "No resample holds a graduate who did not reply. How could it find their salaries?",
-        "C": "Our biased schools gave a `bias` of zero too. What does it compare?",
+        "C": "Our biased schools gave a `bias` near zero too. What does it compare?",
         "D": "What happened to the coverage as the number of replies grew?",
     },
 )
@@ -195,7 +196,7 @@ exercise(
         trading days, no interval that stays inside the data can cover a 99% quantile 95% of the
         time, whatever the population and however large B is.
     """,
-    solution="int(np.ceil(np.log(0.05) / np.log(0.99)))",
+    solution="days = int(np.ceil(np.log(0.05) / np.log(0.99)))",
     mistakes={
         298: "Very nearly: with that many the chance is just short of 95%. Round up.",
         (lambda: near(298.07, 0.05)): "A sample size is a whole number. Which way must you round?",
