@@ -80,7 +80,7 @@ exercise(
             means = np.empty(B)
             for b in range(B):
                 starts = rng.integers(n, size=int(np.ceil(n / length)))
-                rows = (starts[:, None] + np.arange(length)) % n
+                rows = np.array([start + np.arange(length) for start in starts]) % n
                 means[b] = series[rows.ravel()[:n]].mean()
             return means
     """,
