@@ -46,6 +46,7 @@ ANSWERS = {
         (nearest(original=True), "original `y`"),
         (lambda x, y, x_new, B, rng: rng.choice(y, B).mean(), "come apart"),
         (nearest(list), "a single number"),
+        (lambda x, y, x_new, B, rng: nearest()(x, y, -99, B, rng), "needs `abs`"),
     ],
     "smaller_bags": [
         (simulated_share, True),

@@ -77,6 +77,8 @@ exercise(
             same row numbers for both.""",
         _looked_up_in_sample: """
             You find the nearest position in the resample, but look it up in the original `y`.""",
+        (lambda x, y, x_new, B, rng: _bagged(x, y, x.min(), B, rng)): """
+            You always pick the smallest `x`. A distance needs `abs`.""",
     },
 )
 
