@@ -52,7 +52,7 @@ ANSWERS = {
         (lambda values, limit: 1 - np.mean(values <= limit), "long journeys"),
         (lambda values, limit: (values.dropna() >= limit).mean(), "exactly"),
     ],
-    "read_the_design": [("c", True), ("B", "every seminar")],
+    "read_the_design": [("a", True), ("B", "every seminar")],
     "newsletter": [("d", True), ("A", "ECDF"), ("B", "exactly")],
     "beta_from_prices": [
         (on_shared_dates(simple), True),

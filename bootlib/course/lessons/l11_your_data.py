@@ -50,15 +50,15 @@ exercise(
 
 exercise(
     "share_over",
-    hint="`np.isnan(values)` marks the gaps. Remove them *before* you compare with the limit.",
+    hint="`np.isnan(minutes)` marks the gaps. Remove them *before* you compare with the limit.",
     explanation="""
-        Any comparison with NaN is False, with no error and no warning. So `np.mean(values > limit)`
-        counts everyone who did not answer as having a short journey. `np.nanmean` is no help, since
-        the gaps have turned into False before it sees them.
+        Any comparison with NaN is False, with no error and no warning. So
+        `np.mean(minutes > limit)` counts everyone who did not answer as having a short journey.
+        `np.nanmean` is no help, since the gaps have turned into False before it sees them.
     """,
     solution="""
-        def share_over(values, limit):
-            answered = values[~np.isnan(values)]
+        def share_over(minutes, limit):
+            answered = minutes[~np.isnan(minutes)]
             return np.mean(answered > limit)
     """,
     cases=[
@@ -85,10 +85,10 @@ exercise(
         `scheme=bl.Clusters(labels)`. The interval will be wider than one from 240 independent
         students, and so it should be.
     """,
-    expected="C",
+    expected="A",
     mistakes={
-        "A": "They answered separately, but were they *chosen* separately?",
         "B": "That suits a survey that takes some students from every seminar. Did this one?",
+        "C": "They answered separately, but were they *chosen* separately?",
         "D": "A narrow interval is only a bolder claim. Which scheme imitates the survey?",
     },
 )
