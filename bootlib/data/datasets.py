@@ -75,7 +75,7 @@ def engel() -> pd.DataFrame:
 def grunfeld() -> pd.DataFrame:
     """Investment by 11 firms over 20 years: ``firm``, ``year``, ``invest``, ``value``, ``capital``.
 
-    From Grunfeld (1950), as rebuilt by Kleiber and Zeileis (2008), by way of statsmodels
+    From Grunfeld (1958), as rebuilt by Kleiber and Zeileis (2008), by way of statsmodels
     (public domain).
     """
     return _load("grunfeld")

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from threadpoolctl import ThreadpoolController
 
 from bootlib.inference import progress
 
-BLOCK_DRAWS = 2**17
+BLOCK_DRAWS = 2**19
 THREADS = min(
     8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 )
@@ -42,12 +43,17 @@ class Estimator:
     freedom: tuple[int, int]  # the size and degrees of freedom that widen an expanded interval
     width: int  # random draws in one resample
     scheme: str
-    se: np.ndarray | None = None  # by formula, from the sample
+    has_se = False  # is there a formula for the standard error?
     no_jackknife: str = ""  # why there is none
     vector = False
     smooth = True  # a smooth statistic cannot be an extreme or a quantile
     # The user's code runs on one thread, this many resamples at a time. Ours takes whole blocks.
     batch: int | None = None
+
+    @cached_property
+    def se(self) -> np.ndarray:
+        """The formula's standard errors, for the sample itself."""
+        return np.full(len(self.components), np.nan)
 
     def undefined_cause(self) -> str:
         """Why the statistic might have no value."""
@@ -69,15 +75,17 @@ class Estimator:
 def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> np.ndarray:
     """Evaluate the estimator on B resamples, a row for each."""
     results = np.empty((B, len(estimator.components) * (1 + with_se)), order="F")
-    most = max(1, min(8_000, BLOCK_DRAWS // estimator.width))
-    first = min(2_000, most)  # a small first block keeps small runs cheap
-    starts = range(first, B, most)
-    blocks = iter(range(1 + len(starts)))
+    # Large blocks suit threads, but small runs should not pay for one.
+    most = max(1, BLOCK_DRAWS // estimator.width)
+    half = -(-most // 2)
+    sizes = (min(2_000, half), min(8_000, half), most)
+    later = range(sizes[0] + sizes[1], B, most)
+    blocks = enumerate(chain([0, sizes[0]] if sizes[0] < B else [0], later))
 
     def work(report: Callable[[int], None]) -> None:
         with np.errstate(all="ignore"):  # undefined replicates are counted afterwards
-            for block in blocks:
-                start, size = (starts[block - 1], most) if block else (0, first)
+            for block, start in blocks:
+                size = sizes[min(block, 2)]
                 child = np.random.SeedSequence(seed, spawn_key=(block,))
                 draws = estimator.draw(np.random.Generator(np.random.SFC64(child)), size)
                 stop, step = min(start + size, B), estimator.batch or size
@@ -87,7 +95,7 @@ def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> np.nd
                     results[low:high] = estimator.evaluate(part, with_se)[: high - low]
                     report(high)
 
-    helpers = 0 if estimator.batch else min(THREADS, len(starts)) - 1
+    helpers = 0 if estimator.batch else min(THREADS - 1, len(later))
     # BLAS's own threads would fight ours, and make rounding depend on the number of cores.
     limit = nullcontext() if estimator.batch else _blas().limit(limits=1, user_api="blas")
     with limit, progress.track(B, "resamples") as report:
@@ -96,7 +104,7 @@ def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> np.nd
 
 
 def _share(
-    work: Callable[..., None], report: Callable[[int], None], helpers: int, blocks: Iterator[int]
+    work: Callable[..., None], report: Callable[[int], None], helpers: int, blocks: Iterator[Any]
 ) -> None:
     """Work through the blocks on this thread and on `helpers` more."""
     if helpers < 1:
@@ -114,4 +122,8 @@ def _share(
 
 @cache
 def _blas() -> ThreadpoolController:
+    """Set up, once, before the first fast run."""
+    # Freeing one large array tells Linux's allocator to keep memory between blocks, and not hand
+    # it back and fetch it afresh each time. That alone can double the speed.
+    np.empty(30_000_000, dtype=np.uint8)
     return ThreadpoolController()

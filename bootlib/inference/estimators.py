@@ -1,6 +1,7 @@
 """Statistics joined to a sample: any function, and the fast paths for built-in ones."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from bootlib.inference import validate
 from bootlib.inference.engine import BLOCK_DRAWS, Component, Estimator
 from bootlib.inference.statistics import Mean
-from bootlib.inference.units import Units, count_picks
+from bootlib.inference.units import Units, sum_picks
 
 Statistic = Callable[..., Any]
 JACKKNIFE_RUNS = 1_000  # with more units than this, a function's jackknife leaves out groups
@@ -59,7 +60,7 @@ class Function(Resampled):
         names = self.keys or (range(len(self.estimate)) if self.vector else [name])
         self.components = [Component(str(each)) for each in names]
         if se is not None:
-            self.se = self.numbers(first[1:])[0]
+            self.has_se, self.se = True, self.numbers(first[1:])[0]
             if self.se.shape != self.estimate.shape or not (self.se >= 0).all():
                 raise ValueError(
                     f"se must give a standard error, 0 or more, for each value; it gave {first[1]}."
@@ -106,7 +107,7 @@ class Vectorized(Function):
         self, data: validate.Data, units: Units, statistic: Statistic, se: Statistic | None
     ) -> None:
         super().__init__(np.asarray(data), units, statistic, se)
-        self.batch = max(1, 4 * BLOCK_DRAWS // data.size)
+        self.batch = max(1, BLOCK_DRAWS // data.size)
         self.columns = np.ascontiguousarray(self.data.T)
 
     def call(self, function: Statistic, sample: validate.Data) -> Any:
@@ -152,26 +153,31 @@ class Median(Resampled):
 class Smooth(Resampled):
     """A built-in function of column means, which needs only each unit's totals."""
 
+    has_se = True
+
     def __init__(self, table: np.ndarray, units: Units, formula: Mean) -> None:
         super().__init__(units, len(table))
         self.formula, self.components = formula, [formula.component()]
         self.totals = np.ascontiguousarray(units.totals(formula.features(table)))
         with np.errstate(all="ignore"):
-            self.estimate, self.se = self.evaluate(units.whole[None], True).T
+            sums = self.totals.take(units.whole, axis=1).sum(axis=1, keepdims=True)
+            self.estimate = formula.value(sums / len(table), len(table))
+
+    @cached_property
+    def se(self) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return self.evaluate(self.units.whole[None], True)[:, 1]
 
     def undefined_cause(self) -> str:
         return self.formula.undefined_cause
 
     def evaluate(self, draws: np.ndarray, with_se: bool) -> np.ndarray:
         rows = self.units.length(draws)
-        if len(self.totals) > 2 and not with_se:  # with many features, counting is quicker
-            means = self.totals @ count_picks(draws, self.totals.shape[1]).T / rows
-            return self.formula.value(means, rows)[:, None]
+        if not with_se:
+            return self.formula.value(sum_picks(self.totals, draws) / rows, rows)[:, None]
         picked = self.totals.take(draws, axis=1, mode="clip")  # feature, resample, pick
         means = np.einsum("frp->fr", picked) / rows
         value = self.formula.value(means, rows)
-        if not with_se:
-            return value[:, None]
         # The delta method: to first order, the statistic is a sum with one term for each unit.
         gradient = self.formula.gradient(means, value)
         if np.ndim(sizes := self.units.sizes(draws)):
@@ -194,7 +200,8 @@ class Simulated(Estimator):
 
     def __init__(self, base: Function | Smooth, data: validate.Data, draw: Statistic) -> None:
         self.base, self.data, self.simulate = base, data, draw
-        self.estimate, self.se, self.vector = base.estimate, base.se, base.vector
+        self.estimate, self.vector = base.estimate, base.vector
+        self.has_se, self.se = base.has_se, base.se
         self.n, self.width, self.freedom = base.n, base.width, base.freedom
         self.smooth, self.batch = base.smooth, 500
         # A model can go beyond the data's range: only a statistic's own limits still hold.
@@ -246,8 +253,7 @@ class Difference(Estimator):
         self.n, self.width = first.n + second.n, first.width + second.width
         self.freedom = min(first.freedom, second.freedom)
         self.smooth, self.batch = first.smooth, first.batch
-        if first.se is not None and second.se is not None:
-            self.se = np.hypot(first.se, second.se)  # Welch's
+        self.has_se, self.se = first.has_se, np.hypot(first.se, second.se)  # Welch's
         self.components = [
             Component(
                 a.name if self.vector else f"difference in {a.name}",

@@ -32,7 +32,7 @@ class Run:
         # Our own extras can wait until they are wanted. The user's function cannot: by then,
         # a variable that it reads may have changed.
         now = set((METHODS if estimator.batch else ()) if methods is None else methods)
-        with_se = estimator.se is not None and bool(now & {"auto", "studentized"})
+        with_se = estimator.has_se and bool(now & {"auto", "studentized"})
         table = engine.run(estimator, self.B, self.seed, with_se)
         table.flags.writeable = False
         self.values = table[:, :k]
@@ -65,7 +65,11 @@ class Distribution:
         self.component = run.estimator.components[k]
         self.estimate = float(run.estimator.estimate[k])
         self.replicates = run.values[rows, k]
-        self.formula_se = np.nan if run.estimator.se is None else float(run.estimator.se[k])
+
+    @property
+    def formula_se(self) -> float:
+        """The sample's standard error by formula, or NaN if there is none."""
+        return float(self.run.estimator.se[self.k])
 
     def subset(self, rows: np.ndarray) -> "Distribution":
         """The distribution that a shorter run, of just these resamples, would have given."""

@@ -1,16 +1,20 @@
 """The paired, residual and wild bootstraps of a regression's coefficients and R²."""
 
+from functools import cached_property
+
 import numpy as np
 
-from bootlib.inference.engine import Component, Estimator
+from bootlib.inference.engine import BLOCK_DRAWS, Component, Estimator
 from bootlib.inference.least_squares import LeastSquares, left_out
-from bootlib.inference.units import count_picks, draw_picks
+from bootlib.inference.units import count_picks, draw_picks, sum_picks
+
+SINGULAR = 1e-11  # a pivot below this is 0: in the basis Q, those of the sample itself are 1
 
 
 class Regression(Estimator):
     """What the three schemes share. Standard errors are HC3, which allows unequal variances."""
 
-    vector = True
+    vector = has_se = True
 
     def __init__(self, fit: LeastSquares) -> None:
         self.fit, self.n, self.freedom = fit, fit.n, (fit.n, fit.n - fit.p)
@@ -19,7 +23,10 @@ class Regression(Estimator):
         self.components.append(Component("r_squared", "span", (0.0, 1.0)))
         self.estimate = np.append(fit.params, fit.r_squared)
         self.weights = fit.Q @ fit.to_params.T  # each y's weight in each coefficient
-        self.se = np.append(self.hc3(fit.residuals), np.nan)
+
+    @cached_property
+    def se(self) -> np.ndarray:
+        return np.append(self.hc3(self.fit.residuals), np.nan)
 
     def hc3(self, residuals: np.ndarray) -> np.ndarray:
         """The coefficients' standard errors, for residuals from the sample's own design."""
@@ -117,7 +124,7 @@ class Paired(Regression):
 
     def undefined_cause(self) -> str:
         """Name the term that a trial block of resamples loses most often."""
-        draws = self.draw(np.random.default_rng(0), max(20, min(2_000, 2**17 // self.width)))
+        draws = self.draw(np.random.default_rng(0), max(20, min(2_000, BLOCK_DRAWS // self.width)))
         with np.errstate(all="ignore"):
             lost = sweep(self.cross_products(count_picks(draws, self.n)), self.fit.p)
         if not lost.any():
@@ -137,10 +144,20 @@ class Slope(Paired):
     def __init__(self, fit: LeastSquares) -> None:
         super().__init__(fit)
         self.components, self.estimate = self.components[1:2], self.estimate[1:2]
-        self.se = self.hc3(fit.residuals)[1:2]
+
+    @cached_property
+    def se(self) -> np.ndarray:
+        return self.hc3(self.fit.residuals)[1:]
 
     def evaluate(self, draws: np.ndarray, with_se: bool) -> np.ndarray:
-        return super().evaluate(draws, with_se)[:, 1::3]
+        if with_se:
+            return super().evaluate(draws, True)[:, 1::3]
+        # With one predictor, four sums give the slope, in half the time of a general refit.
+        _, x, e = self.Z
+        x, e, xx, xe = sum_picks(np.array([x, e, x * x, x * e]), draws)
+        spread = xx - x * x / self.n
+        shift = (xe - x * e / self.n) / np.where(spread < SINGULAR, np.nan, spread)
+        return self.estimate + self.fit.to_params[1, 1] * shift[:, None]
 
     def influence(self) -> np.ndarray:
         return super().influence()[:, 1:2]
@@ -154,7 +171,7 @@ def sweep(A: np.ndarray, p: int) -> np.ndarray:
     """
     lost = np.zeros(p, dtype=int)
     for j in range(p):
-        singular = A[j, j] < 1e-11  # in the sample's own basis, each pivot is near 1
+        singular = A[j, j] < SINGULAR
         lost[j] = np.count_nonzero(singular)
         pivot = np.where(singular, np.nan, A[j, j])
         column = A[:, j].copy()

@@ -5,7 +5,8 @@ or a group of rows (a cluster or a block).
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import scipy
@@ -27,15 +28,35 @@ def draw_picks(rng: np.random.Generator, n: int, shape: tuple[int, int]) -> np.n
     return picks.reshape(shape)
 
 
+def _counts(picks: np.ndarray, n: int) -> Any:
+    """A sparse matrix with a row per resample, to which each pick adds a 1."""
+    starts = np.arange(0, picks.size + 1, picks.shape[1], dtype=np.int32)
+    entries = (_ones(picks.size), picks.ravel().astype(np.int32), starts)
+    return scipy.sparse.csr_array(entries, shape=(len(picks), n))
+
+
+_ones = lru_cache(maxsize=4)(np.ones)
+
+
 def count_picks(picks: np.ndarray, n: int) -> np.ndarray:
     """How many times each of the n units is in each resample.
 
     >>> count_picks(np.array([[0, 0, 2]]), 3)
     array([[2., 0., 1.]])
     """
-    starts = np.arange(0, picks.size + 1, picks.shape[1], dtype=np.int32)
-    entries = (np.ones(picks.size), picks.ravel().astype(np.int32), starts)
-    return scipy.sparse.csr_array(entries, shape=(len(picks), n)).toarray()
+    return _counts(picks, n).toarray()
+
+
+def sum_picks(features: np.ndarray, picks: np.ndarray) -> np.ndarray:
+    """Each row of `features`, summed over the units in each resample.
+
+    >>> sum_picks(np.array([[1.0, 10.0, 100.0]]), np.array([[0, 0, 2], [1, 2, 2]]))
+    array([[102., 210.]])
+    """
+    counts = _counts(picks, features.shape[1])
+    if len(features) == 1:  # for just one, filling in the counts would take longer than summing
+        return (counts @ features[0])[None]
+    return features @ counts.toarray().T
 
 
 class Units:

@@ -38,10 +38,19 @@ RUNS = {
 }
 
 
+LONGER = [(15, 30_000), (148, 4_000), (5_000, 120)]  # each reaches a third block or more
+
+
 def test_the_random_stream_is_pinned():
     """Every number printed in the lessons depends on these draws."""
     drawn = bl.bootstrap(np.arange(15), lambda x: x, 2_001, seed=1).replicates
     assert drawn[0].tolist() == [4, 5, 10, 2, 7, 12, 11, 13, 10, 3, 10, 10, 7, 12, 1]
+    last = [bl.bootstrap(range(n), lambda x: x[-1], B, seed=1) for n, B in LONGER]
+    assert [boot.replicates[-3:].tolist() for boot in last] == [
+        [2, 14, 4],
+        [26, 27, 8],
+        [1997, 3988, 3610],
+    ]
     assert drawn[2_000].tolist() == [4, 3, 9, 10, 9, 4, 4, 3, 1, 7, 2, 13, 7, 13, 2]
 
 
@@ -193,4 +202,4 @@ def test_an_interrupt_stops_every_thread_and_closes_the_bar(monkeypatch):
     monkeypatch.setattr(progress, "make_bar", lambda *args: Bar())
     with pytest.raises(KeyboardInterrupt):
         bl.bootstrap(X, np.mean, 20_000_000)
-    assert Bar.closed and len(drawn) < 1_000  # of over 9,000 blocks
+    assert Bar.closed and len(drawn) < 500  # of over 2,000 blocks
