@@ -2,16 +2,19 @@
 
 import contextlib
 import copy
+import dis
 import inspect
 import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from types import CodeType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bootlib.course.feedback import Untouched, Wrong, quoted
+from bootlib.inference.results import Result, VectorResult
 
 
 def is_stub(answer: Any) -> bool:
@@ -36,7 +39,10 @@ def as_numbers(answer: Any, shape: tuple[int, ...], subject: str) -> np.ndarray:
         values = values.astype(float)
     except (TypeError, ValueError, OverflowError):
         kind = quoted(type(answer).__name__)
-        raise Wrong(f"{subject} a {kind} that cannot be read as {wanted}.") from None
+        advice = " Pick what is asked for, such as `.se` or `.interval(...)`." * (
+            isinstance(answer, Result | VectorResult)
+        )
+        raise Wrong(f"{subject} a {kind} that cannot be read as {wanted}.{advice}") from None
     if values.squeeze().shape != tuple(size for size in shape if size != 1):
         raise Wrong(f"{subject} {_count(values.shape)}, but it should be {wanted}.")
     if not np.isfinite(values).all():
@@ -128,6 +134,22 @@ class Runner:
             raise Wrong(f"Your function should take the arguments `({names})`.") from None
         except ValueError:
             pass  # Some built-in functions publish no signature.
+
+
+def borrowed_data(function: Callable[..., Any]) -> list[str]:
+    """The notebook's numbers and arrays that a function reads, such as the lesson's ``n``."""
+
+    def names(code: CodeType) -> Iterator[str]:
+        yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
+        for inner in code.co_consts:
+            if isinstance(inner, CodeType):
+                yield from names(inner)
+
+    if not inspect.isfunction(function):
+        return []
+    data = int | float | np.ndarray | pd.Series | pd.DataFrame
+    found = dict.fromkeys(names(function.__code__))
+    return [name for name in found if isinstance(function.__globals__.get(name), data)]
 
 
 def _is_column(value: Any) -> bool:

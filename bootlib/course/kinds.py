@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import bootlib
-from bootlib.course.answers import Runner, as_array, as_numbers, describe
+from bootlib.course.answers import Runner, as_array, as_numbers, borrowed_data, describe
 from bootlib.course.feedback import Wrong, quoted
 from bootlib.course.targets import Between, Replicates, Target, near
 
@@ -111,6 +111,17 @@ class Function(Exercise):
     def judge(self, answer: Any) -> str:
         if not callable(answer):
             raise Wrong("Pass the function itself to `bl.check`: its name, with no brackets.")
+        try:
+            return self._try_cases(answer)
+        except Wrong as wrong:
+            if not (borrowed := borrowed_data(answer)):
+                raise
+            raise Wrong(
+                f"{wrong} Your function also reads {', '.join(map(quoted, borrowed))} from the "
+                "notebook, which may not fit the data that it is given. Use its own arguments."
+            ) from None
+
+    def _try_cases(self, answer: Callable[..., Any]) -> str:
         model = run_solution(self.solution) if self.solution else self.expected
         run = Runner(answer, list(inspect.signature(model).parameters))
         listed = self.cases() if callable(self.cases) else self.cases

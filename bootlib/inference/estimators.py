@@ -180,9 +180,8 @@ class Smooth(Resampled):
         value = self.formula.value(means, rows)
         # The delta method: to first order, the statistic is a sum with one term for each unit.
         gradient = self.formula.gradient(means, value)
-        if np.ndim(sizes := self.units.sizes(draws)):
-            picked -= means[..., None] * sizes
-        terms = np.einsum("fr,frp->rp", np.broadcast_to(np.vstack(gradient), means.shape), picked)
+        picked -= means[..., None] * self.units.sizes(draws)
+        terms = picked[0] if gradient is None else np.einsum("fr,frp->rp", gradient, picked)
         return np.column_stack([value, self.units.standard_error(terms) / rows])
 
     def influence(self) -> np.ndarray:

@@ -51,4 +51,6 @@ class LeastSquares:
 
 def left_out(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
     """e / (1 - h): each row's residual from a fit without it. A row with leverage 1 gives 0."""
-    return residuals / np.where(leverage < 1 - 1e-9, 1 - leverage, np.inf)
+    room = 1 - leverage
+    room[room < 1e-9] = np.inf
+    return residuals / room

@@ -94,14 +94,21 @@ class Paired(Regression):
         super().__init__(fit)
         self.Z = np.vstack([fit.Q.T, fit.residuals])
         # Each row's cross products, if they are few enough to keep.
-        small = self.Z.size * len(self.Z) <= 2**21
-        self.products = (self.Z[:, None] * self.Z).reshape(-1, fit.n) if small else None
+        small = self.Z.size * len(self.Z) <= 2**23
+        self.products = self.Z[:, None] * self.Z if small else None
 
     def cross_products(self, counts: np.ndarray) -> np.ndarray:
         """ZᵀWZ for each resample, the resamples along the last axis."""
         if self.products is None:
             return ((self.Z * counts[:, None]) @ self.Z.T).transpose(1, 2, 0).copy()
-        return (self.products @ counts.T).reshape(len(self.Z), len(self.Z), -1)
+        return (self.products.reshape(-1, self.n) @ counts.T).reshape(*self.products.shape[:2], -1)
+
+    def leverage(self, inverse: np.ndarray) -> np.ndarray:
+        """Each row's leverage in each resample, given the resamples' (XᵀWX)⁻¹."""
+        p, Q = self.fit.p, self.fit.Q
+        if self.products is None:
+            return np.einsum("rij,ij->ri", Q @ inverse.transpose(2, 0, 1).copy(), Q)
+        return np.tensordot(inverse, self.products[:p, :p], ([0, 1], [0, 1]))
 
     def evaluate(self, draws: np.ndarray, with_se: bool) -> np.ndarray:
         fit, p, counts = self.fit, self.fit.p, count_picks(draws, self.n)
@@ -115,11 +122,14 @@ class Paired(Regression):
         r_squared = 1 - sse / np.where(sst > 1e-12 * squares, sst, np.nan)
         if not with_se:
             return self.table(shift, r_squared, None)
-        solved = inverse.transpose(0, 2, 1) @ fit.Q.T  # coordinate, resample, row
-        leverage = np.einsum("jri,ji->ri", solved, self.Z[:p])
-        errors = left_out(fit.residuals - shift.T @ fit.Q.T, leverage)
-        weights = np.tensordot(fit.to_params, solved, 1)
-        se = np.sqrt(np.einsum("jri,jri,ri->rj", weights, weights, counts * errors**2))
+        # HC3: the sandwich (XᵀWX)⁻¹ XᵀW diag(e / (1 - h))² X (XᵀWX)⁻¹.
+        errors = left_out(
+            np.vstack([-shift, np.ones(len(draws))]).T @ self.Z, self.leverage(inverse)
+        )
+        counts *= errors
+        counts *= errors
+        meat, bread = self.cross_products(counts)[:p, :p], np.tensordot(fit.to_params, inverse, 1)
+        se = np.sqrt(abs(np.einsum("ijr,ijr->ri", np.einsum("ikr,kjr->ijr", bread, meat), bread)))
         return self.table(shift, r_squared, se)
 
     def undefined_cause(self) -> str:

@@ -75,8 +75,9 @@ class Mean:
     def value(self, means: Any, rows: Any) -> np.ndarray:
         return self.origin[0] + means[0]
 
-    def gradient(self, means: Any, value: np.ndarray) -> list[Any]:
-        return [1.0]
+    def gradient(self, means: Any, value: np.ndarray) -> list[Any] | None:
+        """None if the statistic is the mean of its one feature."""
+        return None
 
 
 class Variance(Mean):

@@ -54,9 +54,9 @@ def sum_picks(features: np.ndarray, picks: np.ndarray) -> np.ndarray:
     array([[102., 210.]])
     """
     counts = _counts(picks, features.shape[1])
-    if len(features) == 1:  # for just one, filling in the counts would take longer than summing
-        return (counts @ features[0])[None]
-    return features @ counts.toarray().T
+    if len(features) > 2:  # for many features, one dense product is quicker
+        return features @ counts.toarray().T
+    return np.array([counts @ feature for feature in features])
 
 
 class Units:
@@ -93,8 +93,6 @@ class Units:
 
     def centre(self, values: np.ndarray) -> np.ndarray:
         """Take each stratum's mean off values that have a column per pick."""
-        if len(self.strata) == 1:
-            return values - (values @ np.full(self.n, 1 / self.n))[..., None]
         sums = np.add.reduceat(values, self.strata.cumsum() - self.strata, axis=-1)
         return values - np.repeat(sums / self.strata, self.strata, axis=-1)
 
@@ -103,9 +101,9 @@ class Units:
         """m / (m - 1) for each pick, m being the size of its stratum."""
         return np.repeat(self.strata / (self.strata - 1), self.strata)
 
-    def standard_error(self, influence: np.ndarray) -> np.ndarray:
-        """The standard error of a sum of independent terms, one for each pick."""
-        return np.sqrt(self.centre(influence) ** 2 @ self.bessel)
+    def standard_error(self, terms: np.ndarray) -> np.ndarray:
+        """The standard error of a sum of independent terms: one for each pick, with mean 0."""
+        return np.sqrt(np.einsum("rp,rp->r", terms, terms) * self.bessel[0])
 
 
 class StratifiedUnits(Units):
@@ -122,6 +120,9 @@ class StratifiedUnits(Units):
         first = np.repeat(self.strata.cumsum() - self.strata, self.strata)
         place = rng.random((size, self.n)) * np.repeat(self.strata, self.strata)
         return self.whole.take(place.astype(np.intp) + first)
+
+    def standard_error(self, terms: np.ndarray) -> np.ndarray:
+        return np.sqrt(self.centre(terms) ** 2 @ self.bessel)
 
     def rows(self, picks: np.ndarray) -> Iterable[np.ndarray]:
         # Put each row where its stratum was, so labels kept outside the data still fit.

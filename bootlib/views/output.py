@@ -3,8 +3,6 @@
 import base64
 import html
 import io
-import struct
-import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,16 +27,16 @@ class Output:
 
 
 def encode_png(pixels: np.ndarray, effort: int) -> bytes:
-    """Encode RGBA pixels with no row filters, in a third of the time that Pillow takes."""
-    height, width, _ = pixels.shape
-    rows = np.zeros((height, 1 + 4 * width), np.uint8)  # each opens with its filter: 0, none
-    rows[:, 1:] = pixels.reshape(height, -1)
-    header = struct.pack(">2I5B", width, height, 8, 6, 0, 0, 0)  # 8 bits a channel, RGBA
-    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows.data, effort), b"IEND"]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in chunks
+    """RGBA pixels as a PNG. `effort` runs from 1, the fastest, to 9, the smallest."""
+    png = io.BytesIO()
+    plt.imsave(
+        png,
+        pixels,
+        format="png",
+        metadata={"Software": None},
+        pil_kwargs={"compress_level": effort},
     )
+    return png.getvalue()
 
 
 def picture(png: bytes, alt: str) -> Output:

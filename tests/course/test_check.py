@@ -165,3 +165,13 @@ def test_the_manuals_examples_work():
     assert defined
     for name in defined:
         assert bl.check(name, run_solution(EXERCISES[name].solution)).passed
+
+
+@pytest.mark.parametrize("body", ["np.sum(data <= x) / n", "sum(data[i] <= x for i in range(n))"])
+def test_a_variable_borrowed_from_the_notebook_is_named(body):
+    function = eval(f"lambda data, x: {body}", {"np": np, "n": 12})
+    assert "reads `n` from the notebook" in bl.check("ecdf", function).message
+
+
+def test_a_whole_result_is_asked_for_one_of_its_parts():
+    assert "`.se`" in bl.check("median_se", bl.bootstrap([1, 2, 4], np.median, 10)).message
