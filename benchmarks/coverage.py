@@ -43,7 +43,11 @@ def groups(first: Any, second: Any, size: int) -> Draw:
 
 NORMAL, EXPONENTIAL, LOGNORMAL = stats.norm(), stats.expon(), stats.lognorm(1)
 RATINGS = np.repeat([1.0, 2, 3, 4, 5], [1, 1, 3, 7, 8])
-SCIPY_FORMS = {bl.sd: partial(np.std, ddof=1), bl.correlation: pearson, bl.slope: slope}
+SCIPY_FORMS: dict[Any, Any] = {
+    bl.sd: partial(np.std, ddof=1),
+    bl.correlation: pearson,
+    bl.slope: slope,
+}
 
 STANDARD: dict[str, Case] = {
     "mean, normal": (np.mean, of(NORMAL), 0),

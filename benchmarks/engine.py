@@ -62,7 +62,7 @@ def percentile_intervals() -> None:
             if foo:
                 options = {"boot_samples": B, "ci_method": "percentile", "random_state": 1}
                 calls["foostrap"] = partial(foostrap, data, statistic=foo, **options)
-            times = race(calls, 0.3)
+            times = race(calls)
             own = times.pop("ours")
             scipy = min(time for peer, time in times.items() if peer.startswith("scipy"))
             gains.append(min(times.values()) / own)
@@ -78,7 +78,7 @@ def default_intervals() -> None:
         for n in (15, 148, 2_500):
             data, columns = sample(n, width)
             own = partial(ours, data, statistic, 9_999, "auto")
-            times = race({"ours": own, "scipy": scipy_call(columns, vectorised, 9_999)}, 0.3)
+            times = race({"ours": own, "scipy": scipy_call(columns, vectorised, 9_999)})
             gains.append(f"{times['scipy'] / times['ours']:.1f}")
         row(name, *gains)
 
@@ -91,7 +91,7 @@ def plain_function() -> None:
     for n in (15, 148, 2_500):
         data, columns = sample(n, 1)
         scipy = scipy_call(columns, midrange, 10_000, method="percentile", batch=2**17 // n)
-        calls = {"ours": partial(ours, data, midrange, 10_000), "scipy": scipy}
+        calls: dict[str, Any] = {"ours": partial(ours, data, midrange, 10_000), "scipy": scipy}
         own, *peers = race(calls | {"arch": arch_call(columns, midrange, 10_000)}).values()
         row(f"{n:,}", ms(own), *map(ms, peers), f"{min(peers) / own:.1f}")
 

@@ -1,0 +1,84 @@
+"""Schemes, regression, checkers and start-up: python -m benchmarks.everything_else"""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+import pandas as pd
+
+import bootlib as bl
+from benchmarks.timing import header, ms, race, row
+from bootlib.course.kinds import run_solution
+from bootlib.course.registry import EXERCISES
+
+SIZES = (37, 730, 21_000)
+
+
+def bootstraps(n: int) -> dict[str, Callable[[], Any]]:
+    rng = np.random.default_rng(n)
+    x, labels = rng.exponential(size=n), rng.integers(max(8, n // 12), size=n)
+    table = pd.DataFrame(rng.normal(size=(n, 11)), columns=list("yabcdefghij"))
+    mean = partial(bl.bootstrap, x, np.mean, seed=1)
+
+    def regression(scheme: str) -> Any:
+        return bl.ols("y ~ " + " + ".join("abcdefghij"), table).bootstrap(scheme, seed=1)["a"]
+
+    return {
+        "mean": mean,
+        "mean, `Strata`": partial(mean, scheme=bl.Strata(np.arange(n) % 5)),
+        "mean, `Clusters`": partial(mean, scheme=bl.Clusters(labels)),
+        "median, `Clusters`": partial(bl.bootstrap, x, np.median, scheme=bl.Clusters(labels)),
+        "mean, `Blocks`": partial(mean, scheme=bl.Blocks(round(n ** (1 / 3)))),
+        "mean, `Parametric`": partial(mean, scheme=bl.Parametric(lambda g, n: g.exponential(1, n))),
+        "difference of means": partial(bl.bootstrap_difference, x[::3], x[n // 3 :], np.mean),
+        **{f"ten predictors, {s}": partial(regression, s) for s in ("paired", "residual", "wild")},
+    }
+
+
+def default_interval(bootstrap: Callable[[], Any]) -> bl.Interval:
+    return bootstrap().interval()
+
+
+def schemes() -> None:
+    header("ms to the default interval, B = 10,000", *(f"n = {n:,}" for n in SIZES))
+    calls = [{k: partial(default_interval, v) for k, v in bootstraps(n).items()} for n in SIZES]
+    times = [race(each, 0.3, runs=1) for each in calls]
+    for name in times[0]:
+        row(name, *(ms(each[name]) for each in times))
+
+
+def checkers() -> None:
+    answers = {
+        k: run_solution(v.solution) if v.solution else v.expected for k, v in EXERCISES.items()
+    }
+    times = pd.Series(race({k: partial(bl.check, k, v) for k, v in answers.items()}, 0, runs=1))
+    header(f"checking the {len(times)} worked solutions", "ms")
+    row("median", ms(times.median()))
+    for name, seconds in times.nlargest(3).items():
+        row(f"`{name}`", ms(seconds))
+
+
+def start_up() -> None:
+    lesson = nbformat.read(Path(__file__).parents[1] / "notebooks/02_mean.ipynb", 4)
+    programs = {
+        "`import numpy, pandas`": "import numpy, pandas",
+        "`import bootlib`": "import bootlib",
+        "lesson 2's first cell": next(c.source for c in lesson.cells if c.cell_type == "code"),
+    }
+    run = {
+        k: partial(subprocess.check_call, [sys.executable, "-c", v]) for k, v in programs.items()
+    }
+    header("in a new process", "ms")
+    for name, seconds in race(run).items():
+        row(name, ms(seconds))
+
+
+if __name__ == "__main__":
+    schemes()
+    checkers()
+    start_up()
