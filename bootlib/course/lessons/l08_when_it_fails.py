@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from bootlib.course.registry import exercise
 from bootlib.course.targets import (
@@ -129,7 +129,9 @@ exercise(
             `rng.normal` takes the standard deviation, and you gave it the variance.""",
         (lambda x, f, B, rng: _normal_replicates(f, B, 0, 1, len(x))): """
             You draw from the standard normal. Fit its mean and standard deviation to `data`.""",
-        (lambda x, f, B, rng: _normal_replicates(f, B, x.mean(), stats.sem(x, ddof=0), len(x))): """
+        (
+            lambda x, f, B, rng: _normal_replicates(f, B, x.mean(), x.std() / len(x) ** 0.5, len(x))
+        ): """
             You give the model the standard error of the mean. It needs the spread of the data.""",
         (lambda x, f, B, rng: _normal_replicates(np.mean, B, x.mean(), x.std(), len(x))): """
             Those are means. Apply `statistic` to each simulated sample.""",
@@ -140,7 +142,7 @@ exercise(
 def _share_ends(count: int, level: float = 0.95) -> Between:
     """The percentile interval of a share of 200, whose ideal replicates are binomial."""
     tails = proportion([(1 - level) / 2, (1 + level) / 2], 10_000)
-    return tails.map(lambda p: stats.binom.ppf(p, 200, count / 200) / 200)
+    return tails.map(lambda p: scipy.stats.binom.ppf(p, 200, count / 200) / 200)
 
 
 exercise(
