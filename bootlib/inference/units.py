@@ -5,6 +5,7 @@ or a group of rows (a cluster or a block).
 """
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -28,14 +29,18 @@ def draw_picks(rng: np.random.Generator, n: int, shape: tuple[int, int]) -> np.n
     return picks.reshape(shape)
 
 
+@lru_cache(maxsize=4)
+def _blank(resamples: int, picks: int, n: int) -> Any:
+    starts = np.arange(0, resamples * picks + 1, picks, dtype=np.int32)
+    entries = (np.ones(starts[-1]), np.zeros(starts[-1], np.int32), starts)
+    return scipy.sparse.csr_array(entries, shape=(resamples, n))
+
+
 def _counts(picks: np.ndarray, n: int) -> Any:
     """A sparse matrix with a row per resample, to which each pick adds a 1."""
-    starts = np.arange(0, picks.size + 1, picks.shape[1], dtype=np.int32)
-    entries = (_ones(picks.size), picks.ravel().astype(np.int32), starts)
-    return scipy.sparse.csr_array(entries, shape=(len(picks), n))
-
-
-_ones = lru_cache(maxsize=4)(np.ones)
+    counts = copy(_blank(*picks.shape, n))  # blocks share all but their picks
+    counts.indices = picks.ravel().astype(np.int32)
+    return counts
 
 
 def count_picks(picks: np.ndarray, n: int) -> np.ndarray:
