@@ -172,10 +172,14 @@ class Smooth(Resampled):
         return self.formula.undefined_cause
 
     def evaluate(self, draws: np.ndarray, with_se: bool) -> np.ndarray:
+        return self.from_totals(self.totals, draws, with_se)
+
+    def from_totals(self, totals: np.ndarray, draws: np.ndarray, with_se: bool) -> np.ndarray:
+        """`evaluate`, for picks among any units: the sample's own, or simulated rows."""
         rows = self.units.length(draws)
         if not with_se:
-            return self.formula.value(sum_picks(self.totals, draws) / rows, rows)[:, None]
-        picked = self.totals.take(draws, axis=1, mode="clip")  # feature, resample, pick
+            return self.formula.value(sum_picks(totals, draws) / rows, rows)[:, None]
+        picked = totals.take(draws, axis=1, mode="clip")  # feature, resample, pick
         means = np.einsum("frp->fr", picked) / rows
         value = self.formula.value(means, rows)
         # The delta method: to first order, the statistic is a sum with one term for each unit.
@@ -235,8 +239,8 @@ class Simulated(Estimator):
         if isinstance(self.base, Function):
             return self.base.apply(samples, with_se)
         table = np.concatenate(list(samples)).reshape(len(draws) * self.n, -1)
-        stacked = Smooth(table, self.base.units, self.base.formula)
-        return stacked.evaluate(np.arange(len(table)).reshape(-1, self.n), with_se)
+        picks = np.arange(len(table)).reshape(-1, self.n)  # each sample picks its own rows
+        return self.base.from_totals(self.base.formula.features(table), picks, with_se)
 
 
 class Difference(Estimator):
