@@ -24,24 +24,24 @@ import matplotlib.pyplot as plt
 from ipywidgets import interact
 
 import bootlib as bl
-from bootlib.inference import engine
+from bootlib.inference.support import batches
 from bootlib.views.live import canvas, controls, readout
 
 bl.plot.use_style()
-run, pilots = engine.run, {}
+run, pilots = batches.run, {}
 
 
 def run_pilots_once(estimator, B, seed, with_se=False):
     """A scene sets its axes from a run with seed 0. `interact` need not repeat that."""
     if seed:
         return run(estimator, B, seed, with_se)
-    key = (estimator.scheme, estimator.estimate.tobytes(), B, with_se)
+    key = (estimator.units.name, estimator.estimate.tobytes(), B, with_se)
     if key not in pilots:
         pilots[key] = run(estimator, B, seed, with_se)
     return pilots[key]
 
 
-engine.run = run_pilots_once
+batches.run = run_pilots_once
 
 
 def under_interact(explorer):

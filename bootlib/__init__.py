@@ -14,20 +14,22 @@ from bootlib.data import datasets
 from bootlib.data.prices import read_prices
 from bootlib.data.returns import returns
 from bootlib.data.tables import read_table
-from bootlib.inference import progress as _progress
 from bootlib.inference.classical import clt_interval
 from bootlib.inference.coverage import Study, coverage
 from bootlib.inference.ecdf import ECDF
-from bootlib.inference.regression import Fit, capm, ols
+from bootlib.inference.regression.capm import capm
+from bootlib.inference.regression.fit import Fit, ols
 from bootlib.inference.resampling import bootstrap, bootstrap_difference
 from bootlib.inference.results import Interval, Result, VectorResult
 from bootlib.inference.schemes import Blocks, Clusters, Parametric, Strata
 from bootlib.inference.statistics import correlation, sd, slope
-from bootlib.inference.validate import BootstrapWarning
+from bootlib.inference.support import progress as _progress
+from bootlib.inference.support.validate import BootstrapWarning
+from bootlib.inference.units import Units
 
 __all__ = [
     "ECDF", "bootstrap", "bootstrap_difference", "clt_interval", "coverage", "capm", "ols",
-    "correlation", "sd", "slope", "Blocks", "Clusters", "Parametric", "Strata",
+    "correlation", "sd", "slope", "Blocks", "Clusters", "Parametric", "Strata", "Units",
     "BootstrapWarning", "Fit", "Interval", "Result", "Study", "VectorResult",
     "datasets", "read_prices", "read_table", "returns",
 ]  # fmt: skip

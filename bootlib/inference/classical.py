@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from bootlib.inference import intervals, validate
+from bootlib.inference import intervals
 from bootlib.inference.results import Interval
+from bootlib.inference.support import validate
 
 
 def clt_interval(data: Any, level: float = 0.95, dist: str = "z") -> Interval:
@@ -17,7 +18,7 @@ def clt_interval(data: Any, level: float = 0.95, dist: str = "z") -> Interval:
     """
     x, level = validate.column(data, "clt_interval"), validate.level(level)
     student = validate.choice(dist, ("z", "t"), "dist") == "t"
-    tail = intervals.tails(level)[0]
+    tail = (1 - level) / 2
     multiple = -scipy.special.stdtrit(len(x) - 1, tail) if student else -intervals.Z(tail)
     margin = multiple * np.std(x - x[0], ddof=1) / np.sqrt(len(x))
     if margin == 0:

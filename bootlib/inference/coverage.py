@@ -1,17 +1,20 @@
 """Coverage studies: how often does an interval catch a truth that we know?"""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bootlib.inference import display, progress, resampling, statistics, validate
-from bootlib.inference.estimators import Statistic
-from bootlib.inference.methods import CHOICES, Run
-from bootlib.inference.results import Result, UndefinedError
-from bootlib.inference.schemes import Scheme
+from bootlib.inference import intervals, resampling, statistics
+from bootlib.inference.distribution import DoesNotApply, Run
+from bootlib.inference.results import Result, result
+from bootlib.inference.schemes import Parametric, Scheme
+from bootlib.inference.support import display, progress, validate
+from bootlib.inference.support.calls import Statistic
+from bootlib.inference.support.doubts import UndefinedError
 
 MAX_REPEATS = 1_000_000
 
@@ -81,7 +84,7 @@ def coverage(
     truth: float | None = None,
     level: float = 0.95,
     methods: str | Sequence[str] | None = None,
-    scheme: Scheme | Callable[[Any], Scheme] | None = None,
+    scheme: Scheme | Parametric | Callable[[Any], Any] | None = None,
     se: Statistic | None = None,
     vectorized: bool = False,
 ) -> Study:
@@ -104,22 +107,23 @@ def coverage(
     n, repeats = validate.count(n, "n", 2), validate.count(repeats, "repeats", 1, MAX_REPEATS)
     level, seed = validate.level(level), validate.seed(seed)
     names = [methods] if isinstance(methods, str) else methods or ()
-    names = [validate.choice(method, CHOICES, "method") for method in names]
+    names = [validate.choice(method, intervals.choices(), "method") for method in names]
     draw, truth = _population(population, statistic, truth, vectorized)
+    ends = {each: np.full((repeats, 2), np.nan) for each in names or [*intervals.TEXTBOOK, "auto"]}
+    with_se = bool({"auto", "span", "studentized"} & set(ends))
 
     def bootstrap(sample: Any, seed: int) -> Result:
         its_scheme = scheme(sample) if callable(scheme) else scheme
         if isinstance(sample, tuple) and len(sample) == 2 and its_scheme is None:
-            estimator = resampling.make_difference(sample[0], sample[1], statistic, se, vectorized)
+            estimator = resampling.join_two(sample[0], sample[1], statistic, se, vectorized)
         else:
-            estimator = resampling.make_estimator(sample, statistic, its_scheme, se, vectorized)
+            estimator = resampling.join(sample, statistic, its_scheme, se, vectorized)
         if estimator.vector:
             raise ValueError("A coverage study needs a statistic that returns one number.")
-        return Result(Run(estimator, B, seed, names or CHOICES))
+        return result(Run(estimator, B, seed, with_se))
 
-    rng, name, failure = np.random.default_rng(seed), "", ""
+    rng, boot, failure = np.random.default_rng(seed), None, ""
     estimates = np.full(repeats, np.nan)
-    ends: dict[str, np.ndarray] = {}
     with progress.track(repeats, "samples") as report:
         for i in range(repeats):
             report(i)
@@ -128,18 +132,16 @@ def coverage(
             except UndefinedError as error:
                 failure = str(error)
                 continue
-            if not ends:  # the first result says which methods apply
-                name, names = boot.name, names or [*boot._distribution.candidates(), "auto"]
-                ends = {method: np.full((repeats, 2), np.nan) for method in names}
-                for method in set(names) - {"auto", *boot._distribution.candidates()}:
-                    boot._interval(level, method)  # refuses it, with the reason
             estimates[i] = boot.estimate
             for method, found in ends.items():
-                if not boot._distribution.obstacle(method):
-                    found[i] = boot._distribution.interval(method, level)[:2]
-    if not ends:
+                with suppress(DoesNotApply):
+                    found[i] = intervals.ends(boot._boot, method, level)
+    if boot is None:
         raise ValueError(f"No sample gave an interval. {failure}")
-    return Study(name, truth, level, n, seed, estimates, ends)
+    ends = {method: found for method, found in ends.items() if not np.isnan(found).all()}
+    for method in set(names) - set(ends):
+        boot.interval(level, method)  # refuses it, with the reason
+    return Study(boot.name, truth, level, n, seed, estimates, ends)
 
 
 def _population(
@@ -152,13 +154,11 @@ def _population(
         if truth is None:
             raise ValueError("With a function as the population, give the true value as truth=.")
         return population, truth
-    data = validate.sample(population, "the population")
+    data = validate.rows(population, "the population")
     if truth is None:
         # The divisor n - 1 belongs to samples; a whole population's sd has divisor N.
         parameter = np.std if statistic is statistics.sd else statistic
-        truth = float(
-            resampling.make_estimator(data, parameter, None, None, vectorized).estimate[0]
-        )
+        truth = float(resampling.join(data, parameter, vectorized=vectorized).estimate[0])
     return lambda rng, n: data.take(rng.integers(len(data), size=n), 0), truth
 
 

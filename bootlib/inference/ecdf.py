@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bootlib.inference import validate
+from bootlib.inference.support import validate
 
 
 class ECDF:

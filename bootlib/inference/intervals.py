@@ -1,21 +1,151 @@
-"""The confidence intervals, each a short function that reads like its formula.
+"""The confidence intervals of lesson 6, each a short function that reads like its formula.
 
-Replicates and t statistics arrive sorted, so that a quantile is a look-up.
+A method gives one end at a time: the value that should lie above the truth with probability p.
+So a 95% interval runs from ``method(boot, 0.025)`` to ``method(boot, 0.975)``.
+
+References
+----------
+Davison and Hinkley (1997), *Bootstrap Methods and their Application*, chapter 5.
+Efron (1987), "Better bootstrap confidence intervals".
+Hesterberg (2015), "What teachers should know about the bootstrap".
+Imbens and Kolesár (2016), "Robust standard errors in small samples: some practical advice".
 """
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
 from statistics import NormalDist
 
 import numpy as np
 import scipy
 
-Ends = tuple[float, float]
+from bootlib.inference import shares
+from bootlib.inference.distribution import Distribution, DoesNotApply
+from bootlib.inference.estimator import Ends
+
 PHI, Z = NormalDist().cdf, NormalDist().inv_cdf
 
 
-def tails(level: float) -> Ends:
-    """The probabilities below an interval's two ends."""
-    return (1 - level) / 2, (1 + level) / 2
+def normal(boot: Distribution, p: float) -> float:
+    """The estimate, plus z standard errors."""
+    if len(boot.finite) < len(boot.replicates):
+        raise DoesNotApply("some replicates are infinite, and a bell curve has no room for them")
+    return boot.estimate + Z(p) * boot.se
+
+
+def basic(boot: Distribution, p: float) -> float:
+    """The estimate less a quantile of the errors. The high error sets the low end."""
+    return boot.estimate - (quantile(boot.ordered, 1 - p) - boot.estimate)
+
+
+def percentile(boot: Distribution, p: float) -> float:
+    """A quantile of the replicates."""
+    return quantile(boot.ordered, p)
+
+
+def bca(boot: Distribution, p: float) -> float:
+    """The percentile interval, with its tails moved for bias (z0) and for skewness (a)."""
+    z0, a, z = Z(boot.share_below), boot.acceleration, Z(p)
+    room = 1 - a * (z0 + z)
+    # The formula's tail reaches 0 or 1 as `room` reaches 0, and means nothing beyond.
+    return percentile(boot, PHI(z0 + (z0 + z) / room) if room > 0 else float(a > 0))
+
+
+def expanded(boot: Distribution, p: float) -> float:
+    """A tail further out than p, which undoes the narrowness of a small sample's bootstrap."""
+    n, df = boot.estimator.freedom
+    return min(max(PHI(math.sqrt(n / df) * scipy.special.stdtrit(df, p)), 1e-15), 1 - 1e-15)
+
+
+def studentized(boot: Distribution, p: float) -> float:
+    """Bootstrap-t: the basic interval, with each error measured in its own standard errors."""
+    se = boot.formula_se
+    return boot.estimate - quantile(boot.t, 1 - p) * se if se else boot.estimate
+
+
+def expanded_bca(boot: Distribution, p: float) -> float:
+    """BCa, with expanded tails."""
+    return bca(boot, expanded(boot, p))
+
+
+def expanded_percentile(boot: Distribution, p: float) -> float:
+    """The percentile interval, with expanded tails."""
+    return percentile(boot, expanded(boot, p))
+
+
+def span(boot: Distribution, p: float) -> float:
+    """The default: the outermost end among several intervals, kept within the possible values.
+
+    Each of them fails in its own cases, and by being too short. So the longest reach is safest.
+    """
+    if boot.component.flaw:
+        raise DoesNotApply(boot.component.flaw)
+    ends = [boot.estimate, percentile(boot, p) - boot.drift]
+    try:
+        ends.append(expanded_bca(boot, p))
+    except DoesNotApply:
+        ends.append(expanded_percentile(boot, p) - boot.drift)
+    for method in steadied_t, jackknife_t:
+        with suppress(DoesNotApply):
+            ends.append(method(boot, p))
+    least, greatest = boot.bounds
+    return max(min(ends), least) if p < 0.5 else min(max(ends), greatest)
+
+
+def steadied_t(boot: Distribution, p: float) -> float:
+    """Bootstrap-t, but a resample with next to no spread cannot throw an end far away."""
+    if boot.confined:
+        raise DoesNotApply("near an end of the range, se* shrinks to nothing")
+    if boot.component.spread:  # a small sample says less about a spread than it seems to
+        p = expanded(boot, p)
+    estimate, se = boot.unsquared(boot.estimate, boot.safe_se)
+    end = float(estimate - quantile(boot.steadied_t, 1 - p) * se)
+    return end * abs(end) if boot.component.spread == 2 else end
+
+
+def jackknife_t(boot: Distribution, p: float) -> float:
+    """Student's t with the jackknife's standard error, for a relation between columns.
+
+    A correlation or a regression can hang on a few rows, too few to make varied resamples.
+    """
+    if not (boot.confined or boot.component.df):
+        raise DoesNotApply("it is for correlations and regressions")
+    df = boot.component.df or boot.estimator.freedom[1]
+    margin, r = scipy.special.stdtrit(df, p) * boot.jackknife_se, boot.estimate
+    if boot.component.bounds == (-1, 1):  # a correlation is worked on Fisher's scale
+        return math.tanh(math.atanh(r) + margin / (1 - r * r)) if abs(r) < 1 else r
+    return boot.estimate - boot.bias + margin
+
+
+METHODS: dict[str, Callable[[Distribution, float], float]] = {
+    "normal": normal,
+    "basic": basic,
+    "percentile": percentile,
+    "bca": bca,
+    "expanded-bca": expanded_bca,
+    "studentized": studentized,
+    "expanded-percentile": expanded_percentile,
+    "span": span,
+    "clopper-pearson": shares.clopper_pearson,
+    "newcombe": shares.newcombe,
+}
+TEXTBOOK = list(METHODS)[:6]  # those that lesson 6 builds, and that tables list
+
+
+def choices() -> list[str]:
+    """The names that a user may ask for."""
+    return ["auto", *METHODS]
+
+
+def default(boot: Distribution) -> str:
+    """The method that "auto" stands for: the span, unless the statistic is made of shares."""
+    return ["span", "clopper-pearson", "newcombe"][len(shares.find(boot))]
+
+
+def ends(boot: Distribution, method: str, level: float) -> Ends:
+    """A two-sided interval, which leaves half of 1 - level on each side."""
+    end = METHODS[default(boot) if method == "auto" else method]
+    return float(end(boot, (1 - level) / 2)), float(end(boot, (1 + level) / 2))
 
 
 def quantile(ordered: np.ndarray, p: float) -> float:
@@ -29,69 +159,3 @@ def quantile(ordered: np.ndarray, p: float) -> float:
     if math.isinf(below) or math.isinf(above):
         return below if math.isinf(below) else above
     return below + (above - below) * (place % 1)
-
-
-def normal(estimate: float, se: float, level: float) -> Ends:
-    """The estimate, plus and minus z standard errors."""
-    z = -Z(tails(level)[0])
-    return estimate - z * se, estimate + z * se
-
-
-def percentile(replicates: np.ndarray, level: float) -> Ends:
-    """The middle of the replicates."""
-    low, high = tails(level)
-    return quantile(replicates, low), quantile(replicates, high)
-
-
-def basic(estimate: float, replicates: np.ndarray, level: float) -> Ends:
-    """The estimate less the bootstrap errors' quantiles; the high error sets the low end."""
-    low, high = percentile(replicates, level)
-    return estimate - (high - estimate), estimate - (low - estimate)
-
-
-def studentized(estimate: float, se: float, t: np.ndarray, level: float) -> Ends:
-    """Bootstrap-t: the basic interval, with each error measured in its own standard errors."""
-    low, high = percentile(t, level)
-    return (estimate - high * se, estimate - low * se) if se else (estimate, estimate)
-
-
-def bca(replicates: np.ndarray, z0: float, a: float, z: float) -> Ends:
-    """The percentile interval, its tails at -z and z moved for bias (z0) and skewness (a)."""
-
-    def end(z: float) -> float:
-        room = 1 - a * (z0 + z)
-        # The formula's tail reaches 0 or 1 as `room` reaches 0, and means nothing beyond.
-        return quantile(replicates, PHI(z0 + (z0 + z) / room) if room > 0 else float(a > 0))
-
-    return end(-z), end(z)
-
-
-def expanded_z(level: float, n: int, df: int) -> float:
-    """Hesterberg's stand-in for z, which undoes the narrowness of a small sample's bootstrap."""
-    return -math.sqrt(n / df) * float(scipy.special.stdtrit(df, tails(level)[0]))
-
-
-def bias_correction(estimate: float, replicates: np.ndarray, tie: float) -> float:
-    """z0: the normal quantile of the share of replicates below the estimate. Ties count half."""
-    below = np.searchsorted(replicates, estimate - tie, "left")
-    not_above = np.searchsorted(replicates, estimate + tie, "right")
-    halves = 2 * len(replicates)
-    return Z(min(max(int(below + not_above), 1), halves - 1) / halves)
-
-
-def acceleration(influence: np.ndarray, tie: float) -> float:
-    """a: a sixth of the skewness of the jackknife's influence values; 0 if they have no spread."""
-    largest = abs(influence).max()
-    if largest <= tie:
-        return 0.0
-    u = influence / largest
-    return float((u * u) @ u / (6 * (u @ u) ** 1.5))
-
-
-def t_statistics(errors: np.ndarray, se: np.ndarray, least_se: float, tie: float) -> np.ndarray:
-    """t* = error / se*, sorted. With no spread it is infinite, or 0 if it ties the estimate."""
-    with np.errstate(all="ignore"):
-        t = errors / np.where(se > least_se, se, 0.0)
-    t[abs(errors) <= tie] = 0
-    t.sort()
-    return t

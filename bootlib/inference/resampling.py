@@ -1,18 +1,19 @@
-"""The calls that start a bootstrap, and their choice of estimator."""
+"""The calls that start a bootstrap. They join a statistic to its data and its scheme."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from bootlib.inference import estimators, statistics, validate
-from bootlib.inference.engine import Estimator
-from bootlib.inference.estimators import Statistic
-from bootlib.inference.least_squares import LeastSquares
-from bootlib.inference.methods import Run
-from bootlib.inference.regression_schemes import Slope
-from bootlib.inference.results import Result, UndefinedError, VectorResult
-from bootlib.inference.schemes import Parametric, Scheme
-from bootlib.inference.units import Units
+from bootlib.inference.difference import Difference
+from bootlib.inference.distribution import Run
+from bootlib.inference.estimator import Estimator
+from bootlib.inference.loop import Function
+from bootlib.inference.parametric import Simulated
+from bootlib.inference.plug_in import PlugIn
+from bootlib.inference.results import result
+from bootlib.inference.schemes import Parametric, Rows, Scheme, units_of
+from bootlib.inference.support import built_ins, validate
+from bootlib.inference.support.calls import Statistic
+from bootlib.inference.support.shortcuts import Vectorized
 
 
 def bootstrap(
@@ -21,7 +22,7 @@ def bootstrap(
     B: int = 10_000,
     *,
     seed: validate.Seed = None,
-    scheme: Scheme | None = None,
+    scheme: Scheme | Parametric | None = None,
     se: Statistic | None = None,
     vectorized: bool = False,
 ) -> Any:
@@ -50,13 +51,28 @@ def bootstrap(
     -------
     Result, or VectorResult if the statistic returns several numbers.
 
+    Raises
+    ------
+    ValueError
+        If the statistic is undefined on the sample, or on over a tenth of the resamples.
+
+    See Also
+    --------
+    bootstrap_difference : for two independent samples.
+    Fit.bootstrap : for a regression.
+
+    References
+    ----------
+    Efron (1979), "Bootstrap methods: another look at the jackknife".
+
     Examples
     --------
+    >>> import numpy as np
     >>> boot = bootstrap([2, 4, 4, 5, 7, 8], np.mean, seed=1)
     >>> boot.estimate, round(boot.se, 1)  # the ideal standard error is 2 / sqrt(6)
     (5.0, 0.8)
     """
-    return result(Run(make_estimator(data, statistic, scheme, se, vectorized), B, seed))
+    return result(Run(join(data, statistic, scheme, se, vectorized), B, seed))
 
 
 def bootstrap_difference(
@@ -74,68 +90,41 @@ def bootstrap_difference(
     Each sample is resampled on its own. The options are those of `bootstrap`. If the samples
     are paired, bootstrap the differences instead.
 
+    Examples
+    --------
+    >>> import numpy as np
     >>> bootstrap_difference([5, 7, 9], [1, 2, 2, 3], np.mean, seed=1).estimate
     5.0
     """
-    return result(Run(make_difference(first, second, statistic, se, vectorized), B, seed))
+    return result(Run(join_two(first, second, statistic, se, vectorized), B, seed))
 
 
-def result(run: Run) -> Result | VectorResult:
-    """The run, as the kind of result that suits its statistic."""
-    return VectorResult(run) if run.estimator.vector else Result(run)
+def join(
+    data: Any,
+    statistic: Statistic,
+    scheme: Scheme | Parametric | None = None,
+    se: Statistic | None = None,
+    vectorized: bool = False,
+    name: str = "the data",
+) -> Estimator:
+    """Check the arguments, and make the estimator that serves them."""
+    validate.function(statistic, "statistic")
+    if se is not None:
+        validate.function(se, "se")
+    data = validate.rows(data, name)
+    units = units_of(data, Rows() if isinstance(scheme, Parametric | None) else scheme)
+    fast = built_ins.estimator(data, statistic, units, name)
+    loop = partial(Vectorized if vectorized else Function, data, units, statistic, se)
+    if isinstance(scheme, Parametric):
+        return Simulated(fast if isinstance(fast, PlugIn) and not se else loop(), data, scheme.draw)
+    return fast if fast and not se else loop()
 
 
-def make_difference(
+def join_two(
     first: Any, second: Any, statistic: Statistic, se: Statistic | None, vectorized: bool
 ) -> Estimator:
     """The estimator of a difference between two samples."""
-    return estimators.Difference(
-        make_estimator(first, statistic, None, se, vectorized, "the first sample"),
-        make_estimator(second, statistic, None, se, vectorized, "the second sample"),
+    return Difference(
+        join(first, statistic, None, se, vectorized, "the first sample"),
+        join(second, statistic, None, se, vectorized, "the second sample"),
     )
-
-
-def make_estimator(
-    data: Any,
-    statistic: Statistic,
-    scheme: Scheme | None,
-    se: Statistic | None,
-    vectorized: bool,
-    name: str = "the data",
-) -> Estimator:
-    """Check the arguments, and pick the fastest estimator that serves them."""
-    for role, function in (("statistic", statistic), ("se", statistic if se is None else se)):
-        if not callable(function):
-            raise ValueError(
-                f"{role} must be a function, not {function!r:.60}. Pass its name without calling "
-                "it: np.mean, not np.mean(x)."
-            )
-    if not isinstance(scheme, Scheme | None):
-        raise ValueError(
-            "scheme must be Strata(...), Clusters(...), Blocks(...) or Parametric(...), "
-            f"not {scheme!r:.60}."
-        )
-    data = validate.sample(data, name)
-    parametric = isinstance(scheme, Parametric)
-    units = Units(len(data)) if isinstance(scheme, Parametric | None) else scheme.units(data)
-    formula = next((kind for f, kind in statistics.SMOOTH.items() if f is statistic), None)
-    if formula or statistic in statistics.ONE_COLUMN:
-        table = validate.floats(data, formula.columns if formula else 1, statistic.__name__)
-
-    base: estimators.Function | estimators.Smooth
-    if se is None and formula:
-        base = estimators.Smooth(table, units, formula(table))
-    elif se is None and statistic is np.median and not (parametric or units.ragged):
-        return estimators.Median(table[:, 0], units)
-    elif se is None and statistic is statistics.slope and scheme is None:
-        x, y = validate.floats(data, 2, "slope").T
-        if np.ptp(x) == 0:
-            raise UndefinedError("The slope is undefined, because the first column is constant.")
-        return Slope(LeastSquares(np.column_stack([np.ones(len(x)), x]), y, ["intercept", "slope"]))
-    else:
-        base = (estimators.Vectorized if vectorized else estimators.Function)(
-            data, units, statistic, se
-        )
-        if formula:  # the user's standard error, within the built-in statistic's range
-            base.components = [formula(table).component()]
-    return estimators.Simulated(base, data, scheme.draw) if isinstance(scheme, Parametric) else base

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -9,17 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bootlib.inference import display, validate
-from bootlib.inference.intervals import Ends
-from bootlib.inference.methods import CHOICES, METHODS, Distribution, Run
-
-MOST_UNDEFINED = 0.10
-FEWEST_UNITS = 5
-IN_EACH_TAIL = 10  # replicates needed beyond each end of an interval
-
-
-class UndefinedError(ValueError):
-    """The statistic has no value on the sample, or on too many of its resamples."""
+from bootlib.inference import intervals
+from bootlib.inference.distribution import Distribution, DoesNotApply, Run
+from bootlib.inference.estimator import Ends
+from bootlib.inference.support import display, doubts, spellings, validate
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,7 +85,7 @@ class _Frozen(display.Table):
     @property
     def n(self) -> int:
         """The number of independent units in the sample: rows, clusters or blocks."""
-        return self._run.estimator.n
+        return len(self._run.estimator.units.sample)
 
     @property
     def seed(self) -> int:
@@ -99,7 +93,8 @@ class _Frozen(display.Table):
         return self._run.seed
 
     def _title(self, name: str) -> str:
-        return f"Bootstrap of {name}: B = {self.B:,}, n = {self.n:,} ({self._run.estimator.scheme})"
+        scheme = self._run.estimator.units.name
+        return f"Bootstrap of {name}: B = {self.B:,}, n = {self.n:,} ({scheme})"
 
 
 class Result(_Frozen):
@@ -109,30 +104,21 @@ class Result(_Frozen):
     ----------
     estimate : the statistic of the sample itself.
     replicates : the statistic of each resample, in the order drawn.
-    undefined : how many resamples gave no value. They are left out of `replicates`.
+    undefined : how many resamples gave NaN or infinity. They are left out of `replicates` and
+        of `se`, but an infinite one still counts in its tail of an interval.
     """
 
     name: str
     estimate: float
     replicates: np.ndarray
     undefined: int
-    _distribution: Distribution
+    _boot: Distribution
 
-    def __init__(self, run: Run, k: int = 0) -> None:
-        defined = np.isfinite(run.values[:, k])
-        undefined = run.B - int(np.count_nonzero(defined))
-        distribution = Distribution(run, k, np.flatnonzero(defined) if undefined else slice(None))
-        name, cause = distribution.component.name, run.estimator.undefined_cause
-        if not math.isfinite(distribution.estimate):
-            raise UndefinedError(f"'{name}' is undefined on the sample itself. {cause()}")
-        if undefined > MOST_UNDEFINED * run.B:
-            raise UndefinedError(
-                f"'{name}' is undefined in {undefined / run.B:.1%} of the resamples, too many to "
-                f"leave out (the limit is {MOST_UNDEFINED:.0%}). {cause()}"
-            )
-        distribution.replicates.flags.writeable = False
-        vars(self).update(_run=run, _distribution=distribution, name=name, undefined=undefined)
-        vars(self).update(estimate=distribution.estimate, replicates=distribution.replicates)
+    def __init__(self, run: Run, name: str, boot: Distribution) -> None:
+        doubts.check_defined(name, boot)
+        boot.finite.flags.writeable = False
+        vars(self).update(_run=run, _boot=boot, name=name, estimate=boot.estimate)
+        vars(self).update(replicates=boot.finite, undefined=run.B - len(boot.finite))
 
     @property
     def errors(self) -> np.ndarray:
@@ -141,32 +127,61 @@ class Result(_Frozen):
 
     @property
     def se(self) -> float:
-        """The bootstrap standard error: the standard deviation of the replicates."""
-        return self._distribution.se
+        """The bootstrap standard error: the standard deviation of the replicates.
+
+        It is NaN for a regression term that rests on a single row or cluster.
+        """
+        return math.nan if self._boot.component.flaw else self._boot.se
 
     @property
     def bias(self) -> float:
         """The bootstrap estimate of bias: the mean of the errors."""
-        return float(self.errors.mean())
+        return self._boot.bias
 
     @property
     def methods(self) -> list[str]:
-        """The named interval methods that apply to this statistic and scheme."""
-        return [method for method in METHODS if not self._distribution.obstacle(method)]
+        """Those of lesson 6's six interval methods that apply to this statistic and scheme."""
+        return [method for method in intervals.TEXTBOOK if self._attempt(0.95, method)]
 
     def interval(self, level: float = 0.95, method: str = "auto") -> Interval:
         """A confidence interval.
 
-        `method` is "normal", "basic", "percentile", "bca", "expanded-bca", "studentized"
-        (bootstrap-t), or "auto", which picks what covers best for this kind of statistic.
+        Parameters
+        ----------
+        level : float
+            The share of samples in which the interval should hold the truth.
+        method : str
+            "normal", "basic", "percentile", "bca", "expanded-bca", "expanded-percentile" or
+            "studentized" (bootstrap-t), each as the textbook has it. The default, "auto", is
+            "span", which takes the outermost ends of several of those; but a share gets
+            "clopper-pearson", and a difference of shares "newcombe".
+
+        Warns
+        -----
+        BootstrapWarning
+            If there is a reason not to trust the interval.
+
+        Examples
+        --------
+        >>> import bootlib as bl
+        >>> bl.bootstrap([0] * 100, np.mean, seed=1).interval()
+        95% clopper-pearson interval: (0.00000, 0.03622)
         """
-        interval = self._interval(level, method)
+        try:
+            interval = self._interval(level, method)
+        except DoesNotApply as reason:
+            if self._boot.component.flaw:
+                raise ValueError(f"'{self.name}' has no interval: {reason}.") from None
+            raise ValueError(
+                f'The "{method}" interval does not apply here: {reason}. '
+                f"These do: {', '.join(self.methods)}, and the default."
+            ) from None
         for doubt in self._doubts(interval):
             validate.warn(doubt)
         return interval
 
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
-        """Every method that applies, a row for each, with its ends' Monte Carlo errors."""
+        """A row for each of the `methods`, with its ends' Monte Carlo errors."""
         found = [self._interval(level, method) for method in self.methods]
         for doubt in dict.fromkeys(doubt for each in found for doubt in self._doubts(each)):
             validate.warn(doubt)
@@ -177,86 +192,37 @@ class Result(_Frozen):
         )
 
     def _interval(self, level: float, method: str) -> Interval:
-        level, method = validate.level(level), validate.choice(method, CHOICES, "method")
-        if obstacle := self._distribution.obstacle(method):
-            raise ValueError(
-                f'The "{method}" interval does not apply here: {obstacle}. '
-                f"These do: {', '.join(self.methods)}."
-            )
-        low, high, name = self._distribution.interval(method, level)
-        return Interval(low, high, level, name, partial(self._mc_error, method, level))
+        level, method = (
+            validate.level(level),
+            validate.choice(method, intervals.choices(), "method"),
+        )
+        if method == "auto":
+            method = intervals.default(self._boot)
+        low, high = intervals.ends(self._boot, method, level)
+        return Interval(low, high, level, method, partial(doubts.wobble, self._boot, method, level))
 
-    @cached_property
-    def _subsets(self) -> list[Distribution]:
-        """Random subsets of the resamples, none more than half."""
-        rows = np.arange(self.B)[self._distribution.rows]
-        rng, size = np.random.default_rng(0), max(2, min(len(rows) // 2, 5_000))
-        picks = (rng.choice(rows, size, replace=False, shuffle=False) for _ in range(50))
-        return [self._distribution.subset(each) for each in picks]
-
-    def _mc_error(self, method: str, level: float) -> Ends:
-        """How much the ends vary between subsets of the resamples, scaled to the full B."""
-        size = len(self._subsets[0].replicates)
-        if size == len(self.replicates):
-            return math.inf, math.inf
-        ends = np.array([subset.interval(method, level)[:2] for subset in self._subsets])
-        with np.errstate(invalid="ignore"):
-            spread = np.std(ends - ends[0], axis=0, ddof=1)
-        spread[np.isnan(spread)] = np.inf
-        low, high = spread * math.sqrt(size / (len(self.replicates) - size))
-        return float(low), float(high)
+    def _attempt(self, level: float, method: str) -> Interval | None:
+        with suppress(DoesNotApply):
+            return self._interval(level, method)
+        return None
 
     def _doubts(self, interval: Interval) -> Iterator[str]:
-        """The reasons not to trust an interval."""
-        ordered, tie = self._distribution.ordered, self._distribution.tie
-        if interval.high - interval.low <= 2 * tie:
-            yield (
-                f"The interval for '{self.name}' has zero width, because the resamples nearly all "
-                "agree. That is not certainty: the sample shows too little variation to measure."
-            )
-            return
-        if not self._run.estimator.smooth:
-            tenth = len(ordered) // 10 + 1
-            piled = min(ordered[tenth] - ordered[0], ordered[-1] - ordered[-1 - tenth]) <= tie
-            if self.B >= 100 and (piled or not ordered[0] < self.estimate < ordered[-1]):
-                yield (
-                    f"The replicates of '{self.name}' stop short at a hard edge. The bootstrap "
-                    "fails for extremes, such as a minimum, a maximum or an outer quantile of a "
-                    "small sample, and is coarse for heavily tied data: the truth may lie beyond "
-                    "anything that a resample can reach."
-                )
-        if (units := self._run.estimator.freedom[0]) < FEWEST_UNITS:
-            yield (
-                f"With only {units} independent units to resample, an interval covers less often "
-                "than its level says. Resampling cannot make up for so small a sample."
-            )
-        if math.isinf(interval.high - interval.low):
-            yield (
-                "The bootstrap-t interval is infinite, because many resamples have no spread. "
-                "The default interval stays finite."
-            )
-        enough = math.ceil(round(2 * IN_EACH_TAIL / (1 - interval.level), 6))
-        if enough > self.B:
-            yield (
-                f"B = {self.B} is too few resamples for a {interval.level * 100:g}% interval, "
-                f"whose ends rest on a handful of them. Use B = {enough} or more."
-            )
+        return doubts.about(self.name, self._boot, interval)
 
-    def _cells(self) -> tuple[list[str], Interval, list[str]]:
-        """The estimate, standard error and bias as text; the default interval; and notes."""
-        interval = self._interval(0.95, "auto")
-        notes = list(self._doubts(interval))
-        if self.undefined:
-            notes.append(f"{self.undefined:,} resamples were undefined, and are left out.")
-        error = self.se / math.sqrt(len(self.replicates))
+    def _cells(self) -> tuple[list[str], list[str]]:
+        """The estimate, standard error, bias, default interval and its method as text; notes."""
+        error = self._boot.se / math.sqrt(len(self.replicates))
         numbers = [display.rounded(each, error) for each in (self.estimate, self.se, self.bias)]
-        return numbers, interval, notes
+        if not (interval := self._attempt(0.95, "auto")):
+            note = f"A term with no interval has none because {self._boot.component.flaw}."
+            return [numbers[0], "", "", "none", ""], [note]
+        notes = [*self._doubts(interval), *doubts.left_out(self._boot)]
+        return [*numbers, interval._ends(), interval.method], notes
 
     def _table(self) -> tuple[str, list[list[str]], list[str]]:
-        (estimate, se, bias), interval, notes = self._cells()
-        rows = [["estimate", estimate], ["standard error", se], ["bias", bias]]
-        rows.append([f"95% interval ({interval.method})", interval._ends()])
-        return self._title(self.name), rows, notes
+        (*cells, method), notes = self._cells()
+        labels = ["estimate", "standard error", "bias", f"95% interval ({method or 'refused'})"]
+        return self._title(self.name), [list(row) for row in zip(labels, cells, strict=True)], notes
 
 
 class VectorResult(_Frozen):
@@ -265,8 +231,7 @@ class VectorResult(_Frozen):
     names: tuple[str, ...]
     _parts: tuple[Result, ...]
 
-    def __init__(self, run: Run) -> None:
-        parts = tuple(Result(run, k) for k in range(len(run.estimator.components)))
+    def __init__(self, run: Run, parts: tuple[Result, ...]) -> None:
         vars(self).update(_run=run, _parts=parts, names=tuple(part.name for part in parts))
 
     def __getitem__(self, key: str | int) -> Result:
@@ -289,7 +254,8 @@ class VectorResult(_Frozen):
     @property
     def replicates(self) -> np.ndarray:
         """A row for each resample on which every component is defined."""
-        return self._run.values[np.isfinite(self._run.values).all(axis=1)]
+        values = np.column_stack([part._boot.run.values[:, part._boot.k] for part in self._parts])
+        return values[np.isfinite(values).all(axis=1)]
 
     @property
     def errors(self) -> np.ndarray:
@@ -313,8 +279,8 @@ class VectorResult(_Frozen):
 
         A component that the method does not apply to has no interval in the table.
         """
-        method, rows = validate.choice(method, CHOICES, "method"), []
-        applies = [not part._distribution.obstacle(method) for part in self._parts]
+        applies = [part._attempt(level, method) for part in self._parts]
+        rows = []
         for part, possible in zip(self._parts, applies, strict=True):
             ends: list[Any] = [np.nan, np.nan, f"{method} does not apply"]
             if possible or not any(applies):
@@ -328,7 +294,14 @@ class VectorResult(_Frozen):
     def _table(self) -> tuple[str, list[list[str]], list[str]]:
         rows, notes = [["", "estimate", "se", "bias", "95% interval", "method"]], []
         for part in self._parts:
-            numbers, interval, its_notes = part._cells()
-            rows.append([part.name, *numbers, interval._ends(), interval.method])
+            cells, its_notes = part._cells()
+            rows.append([part.name, *cells])
             notes += its_notes
         return self._title(f"{len(self)} values"), rows, list(dict.fromkeys(notes))
+
+
+def result(run: Run) -> Any:
+    """A run, as the kind of result that suits its statistic."""
+    found = zip(run.estimator.components, spellings.distributions(run), strict=True)
+    parts = tuple(Result(run, component.name, boot) for component, boot in found)
+    return VectorResult(run, parts) if run.estimator.vector else parts[0]

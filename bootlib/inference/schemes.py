@@ -1,57 +1,115 @@
-"""Ways to resample, for data whose rows are not independent draws from one population."""
+"""Schemes: which rows form a unit, and how units are drawn.
+
+The rule of lesson 9 is to resample in the way that the data arose.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
-import pandas as pd
 
-from bootlib.inference import validate
-from bootlib.inference.units import BlockUnits, ClusterUnits, StratifiedUnits, Units
+from bootlib.inference.support import labels, validate
+from bootlib.inference.support.picks import draw_picks
+from bootlib.inference.units import Groups, Units
+
+
+class Scheme(Protocol):
+    """Anything with a `units` method is a scheme, for every statistic and for regression."""
+
+    def units(self, data: validate.Data) -> Units:
+        """The units of this sample, and the way to draw them."""
+
+
+class Rows:
+    """Resample single rows: the ordinary bootstrap (Efron, 1979)."""
+
+    def units(self, data: validate.Data) -> Units:
+        n = len(data)
+        return Units(n, partial(draw_picks, n, n), name="rows", independent=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Strata:
-    """Resample within each group, keeping the groups' sizes.
+    """Resample rows within each group, keeping the groups' sizes.
 
-    `labels` holds one label for each row, or names a column of the table.
+    Use it when the design of the study fixed how many rows each group would have.
+
+    Parameters
+    ----------
+    labels : list, array, Series or str
+        One label for each row, or the name of a column of the table.
+
+    References
+    ----------
+    Davison and Hinkley (1997), *Bootstrap Methods and their Application*, section 3.2.
     """
 
     labels: Any
 
     def units(self, data: validate.Data) -> Units:
-        """The rows of `data`, sorted into their strata."""
-        stratum, names = _groups(self.labels, data, "Strata")
+        stratum, names = labels.numbered(self.labels, data, "Strata")
         sizes = np.bincount(stratum)
         if sizes.min() < 2:
             raise ValueError(
                 f"Stratum '{names[sizes.argmin()]}' has only one row, so resampling cannot show "
                 "how it varies. Merge it with a similar stratum."
             )
-        return StratifiedUnits(stratum)
+        draw = partial(self._draw, np.argsort(stratum, kind="stable"), sizes)
+        return Units(len(data), draw, name="rows within strata", independent=True, stratum=stratum)
+
+    @staticmethod
+    def _draw(rows: Any, sizes: Any, rng: np.random.Generator, size: int) -> np.ndarray:
+        first = np.repeat(sizes.cumsum() - sizes, sizes)
+        within = rng.random((size, len(rows))) * np.repeat(sizes, sizes)
+        return rows.take(first + within.astype(np.intp))
 
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
     """Resample whole groups, when the groups are independent but the rows in one are not.
 
-    `labels` holds one label for each row, or names a column of the table.
+    A cluster that is drawn twice counts as two. If your function groups by the labels, each
+    copy reaches it under a label of its own.
+
+    Parameters
+    ----------
+    labels : list, array, Series or str
+        One label for each row, or the name of a column of the table.
+
+    References
+    ----------
+    Field and Welsh (2007), "Bootstrapping clustered data".
     """
 
     labels: Any
 
     def units(self, data: validate.Data) -> Units:
-        """The clusters of `data`."""
-        cluster, names = _groups(self.labels, data, "Clusters")
-        if len(names) < 2:
+        cluster, names = labels.numbered(self.labels, data, "Clusters")
+        size = np.bincount(cluster)
+        n = len(size)
+        if n < 2:
             raise ValueError("Every row is in the same cluster; resampling needs at least two.")
-        return ClusterUnits(cluster)
+        groups = Groups(np.argsort(cluster, kind="stable"), size.cumsum() - size, size)
+        draw, named = partial(draw_picks, n, n), names.to_numpy()[cluster]
+        return Units(n, draw, name="clusters", independent=True, groups=groups, labels=named)
 
 
 @dataclass(frozen=True)
 class Blocks:
-    """Resample runs of `length` neighbouring rows of a series, wrapping round its end."""
+    """Resample runs of neighbouring rows of a series, wrapping round its end.
+
+    Parameters
+    ----------
+    length : int
+        The number of rows in a block. The rows must be in time order.
+
+    References
+    ----------
+    Künsch (1989), "The jackknife and the bootstrap for general stationary observations".
+    Politis and Romano (1992), "A circular block-resampling procedure for stationary data".
+    """
 
     length: int
 
@@ -59,18 +117,41 @@ class Blocks:
         validate.count(self.length, "The block length", 1)
 
     def units(self, data: validate.Data) -> Units:
-        """The blocks of `data`."""
-        if self.length > len(data) / 2:
+        n, length = len(data), int(self.length)
+        if length > n / 2:
             raise ValueError(
-                f"Blocks of length {self.length} are too long for {len(data)} rows: a resample "
-                f"needs at least two. Use a length of {len(data) // 2} or less."
+                f"Blocks of length {length} are too long for {n} rows: a resample "
+                f"needs at least two. Use a length of {n // 2} or less."
             )
-        return BlockUnits(len(data), int(self.length))
+        labels.check_time_order(data)
+        # A block starts at each row. Units n to 2n - 1 are the same blocks again, cut short to
+        # end a resample at exactly n rows.
+        blocks = -(-n // length)
+        size = np.repeat([length, n - (blocks - 1) * length], n)
+        groups = Groups(np.arange(n + length) % n, np.tile(np.arange(n), 2), size)
+        draw = partial(self._draw, n, blocks)
+        return Units(n, draw, name="blocks", independent=True, groups=groups, overlap=length)
+
+    @staticmethod
+    def _draw(n: int, blocks: int, rng: np.random.Generator, size: int) -> np.ndarray:
+        picks = draw_picks(n, blocks, rng, size).astype(np.intp)
+        picks[:, -1] += n
+        return picks
 
 
 @dataclass(frozen=True)
 class Parametric:
-    """Simulate each resample from a fitted model: ``draw(rng, n)`` returns n new rows."""
+    """Simulate each resample from a fitted model, as in lesson 8. It makes new rows.
+
+    Parameters
+    ----------
+    draw : function
+        ``draw(rng, n)`` returns n new rows, like those of the data.
+
+    References
+    ----------
+    Efron and Tibshirani (1993), *An Introduction to the Bootstrap*, section 6.5.
+    """
 
     draw: Callable[[np.random.Generator, int], Any]
 
@@ -81,27 +162,12 @@ class Parametric:
             )
 
 
-Scheme = Strata | Clusters | Blocks | Parametric
-
-
-def _groups(labels: Any, data: validate.Data, scheme: str) -> tuple[np.ndarray, pd.Index]:
-    """Number the groups from 0, in order of first appearance."""
-    if isinstance(labels, str):
-        if labels not in getattr(data, "columns", ()):
-            raise ValueError(f"The data has no column {labels!r}. Give {scheme} one label a row.")
-        labels = data[labels]
-    if np.ndim(labels) != 1 or len(labels) != len(data):
+def units_of(data: validate.Data, scheme: Any) -> Units:
+    """The units that a scheme makes of the data."""
+    if not hasattr(scheme, "units") or isinstance(scheme, type):
         raise ValueError(
-            f"{scheme} needs one label for each of the {len(data)} rows, but got {np.size(labels)}."
+            "scheme must be Strata(...), Clusters(...), Blocks(...) or, except for a regression, "
+            f"Parametric(...); not {scheme!r:.60}."
         )
-    if isinstance(labels, pd.Series) and not isinstance(data, np.ndarray):
-        reordered = not labels.index.equals(data.index) and labels.index.isin(data.index).all()
-        if reordered:
-            raise ValueError(
-                f"The labels of {scheme} and the data have their rows in different orders. "
-                "Take both from the same table."
-            )
-    codes, names = pd.factorize(pd.Series(labels))
-    if codes.min() < 0:
-        raise ValueError(f"The label of row {codes.argmin()} (counting from 0) is missing.")
-    return codes, names
+    units, ours = scheme.units(data), type(scheme).__module__ == __name__
+    return units if ours else labels.checked(units, len(data))

@@ -1,14 +1,27 @@
-"""Built-in statistics, and the smooth ones as functions of a few column means."""
+"""The built-in statistics, each as a plug-in formula.
+
+Lesson 1 wrote a statistic as θ(F): a function of a distribution. A resample is a distribution
+too, an ECDF that weights each row by how often it was drawn. So one formula in F's means and
+covariances serves for thousands of resamples at once, with no loop.
+
+A formula returns its value, and a function that gives each unit's pull on that value. The pulls
+follow from those on the means and covariances by the chain rule, and give the standard errors
+that bootstrap-t needs, for every scheme.
+
+References
+----------
+Davison and Hinkley (1997), *Bootstrap Methods and their Application*, section 2.7.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from bootlib.inference import validate
-from bootlib.inference.engine import Component
-
-ROUNDING = 1e-12  # a difference this small, next to the numbers subtracted, is zero
+from bootlib.inference.estimator import ANYWHERE, Component
+from bootlib.inference.plug_in import ECDFs, Formula, Value
+from bootlib.inference.support import validate
 
 
 def sd(data: Any) -> float:
@@ -34,6 +47,8 @@ def correlation(data: Any) -> float:
 def slope(data: Any) -> float:
     """The least-squares slope of a table's second column on its first.
 
+    It is bootstrapped as a regression's coefficient is.
+
     >>> slope([[0, 1], [1, 3], [2, 5]])
     2.0
     """
@@ -47,104 +62,44 @@ def _deviations(data: Any, purpose: str) -> np.ndarray:
     return (table - table.mean(axis=0)).T
 
 
-def _variance(mean: np.ndarray, mean_square: np.ndarray) -> np.ndarray:
-    variance = mean_square - mean**2
-    return variance * (variance > ROUNDING * mean_square)
+def mean_of(F: ECDFs) -> Value:
+    return F.mean(0), lambda: F.pull_on_mean(0)
 
 
-class Mean:
-    """A statistic written as a function of the means of some `features` of each row.
-
-    Resampling it needs only sums, and its `gradient` in those means gives a standard error.
-    """
-
-    columns = 1
-    undefined_cause = "The values are missing, or too large to compute with."
-
-    def __init__(self, table: np.ndarray) -> None:
-        # Measuring from a middle value keeps the sums accurate when the data sit far from 0.
-        ordered = np.sort(table, axis=0)
-        self.low, self.origin, self.high = ordered[0], ordered[len(table) // 2], ordered[-1]
-
-    def component(self) -> Component:
-        return Component("mean", bounds=(self.low[0], self.high[0]))
-
-    def features(self, table: np.ndarray) -> np.ndarray:
-        return (table - self.origin).T
-
-    def value(self, means: Any, rows: Any) -> np.ndarray:
-        return self.origin[0] + means[0]
-
-    def gradient(self, means: Any, value: np.ndarray) -> list[Any] | None:
-        """None if the statistic is the mean of its one feature."""
-        return None
+def variance_of(F: ECDFs, ddof: int) -> Value:
+    factor = F.n / (F.n - ddof)
+    return factor * F.variance(0), lambda: factor * F.pull_on_covariance(0, 0)
 
 
-class Variance(Mean):
-    """``np.var``: the mean square less the squared mean."""
-
-    name, power, ddof = "variance", 1.0, 0
-
-    def component(self) -> Component:
-        span = self.high[0] - self.low[0]
-        return Component(self.name, "log", (0.0, span ** (2 * self.power)))
-
-    def features(self, table: np.ndarray) -> np.ndarray:
-        (x,) = super().features(table)
-        return np.array([x, x * x])
-
-    def value(self, means: Any, rows: Any) -> np.ndarray:
-        return (_variance(*means) * (rows / np.float64(rows - self.ddof))) ** self.power
-
-    def gradient(self, means: Any, value: np.ndarray) -> list[Any]:
-        scale = np.where(value > 0, self.power * value / _variance(*means), 0)
-        return [-2 * means[0] * scale, scale]
+def sd_of(F: ECDFs, ddof: int) -> Value:
+    variance, pulls = variance_of(F, ddof)
+    value = np.sqrt(variance)
+    return value, lambda: pulls() * np.where(value > 0, 0.5 / value, 0)
 
 
-class PlugInSd(Variance):
-    """``np.std``."""
+def correlation_of(F: ECDFs) -> Value:
+    xx, yy = F.variance(0), F.variance(1)
+    scale = np.sqrt(xx) * np.sqrt(yy)
+    r = np.where(scale > 0, F.covariance(0, 1) / scale, np.nan)
+    r = np.where(abs(r) > 1 - 1e-12, np.sign(r), r)  # a perfect line, but for rounding
 
-    name, power = "standard deviation", 0.5
+    def pulls() -> np.ndarray:
+        on_spreads = F.pull_on_covariance(0, 0) / xx + F.pull_on_covariance(1, 1) / yy
+        return F.pull_on_covariance(0, 1) / scale - r / 2 * on_spreads
 
-
-class SampleSd(PlugInSd):
-    """`sd`."""
-
-    ddof = 1
-
-
-class Correlation(Mean):
-    """`correlation`."""
-
-    columns = 2
-    undefined_cause = "A correlation needs both columns to vary, and one was constant."
-
-    def component(self) -> Component:
-        return Component("correlation", "bca", (-1.0, 1.0))
-
-    def features(self, table: np.ndarray) -> np.ndarray:
-        x, y = super().features(table)
-        return np.array([x, y, x * x, y * y, x * y])
-
-    def value(self, means: Any, rows: Any) -> np.ndarray:
-        x, y, xx, yy, xy = means
-        scale = np.sqrt(_variance(x, xx)) * np.sqrt(_variance(y, yy))
-        r = np.where(scale > 0, (xy - x * y) / scale, np.nan)
-        return np.where(abs(r) > 1 - ROUNDING, np.sign(r), r)
-
-    def gradient(self, means: Any, value: np.ndarray) -> list[Any]:
-        x, y, xx, yy, _ = means
-        var_x, var_y = _variance(x, xx), _variance(y, yy)
-        d_xx, d_yy, d_xy = -value / (2 * var_x), -value / (2 * var_y), (var_x * var_y) ** -0.5
-        return [-2 * x * d_xx - y * d_xy, -2 * y * d_yy - x * d_xy, d_xx, d_yy, d_xy]
+    return r, pulls
 
 
-SMOOTH: dict[Callable[..., Any], type[Mean]] = {
-    np.mean: Mean,
-    np.var: Variance,
-    np.std: PlugInSd,
-    sd: SampleSd,
-    correlation: Correlation,
+MEAN = Formula(Component("mean", ANYWHERE), mean_of, covariances=False)
+SD = Component("standard deviation", (0.0, np.inf), spread=1)
+VARIANCE = Component("variance", (0.0, np.inf), spread=2)
+# Each function, and its formula. A function of your own that gives the same replicates as one
+# of these is treated as that one.
+FORMULAS: dict[Callable[..., Any], Formula] = {
+    np.mean: MEAN,
+    np.std: Formula(SD, partial(sd_of, ddof=0)),
+    sd: Formula(SD, partial(sd_of, ddof=1)),
+    np.var: Formula(VARIANCE, partial(variance_of, ddof=0)),
+    partial(np.var, ddof=1): Formula(VARIANCE, partial(variance_of, ddof=1)),
+    correlation: Formula(Component("correlation", (-1.0, 1.0)), correlation_of, columns=2),
 }
-# Given a table, these would pool its columns into one meaningless number.
-ONE_COLUMN = (np.median, np.min, np.max, np.sum, np.ptp, np.average, np.nanmean, np.nanmedian)

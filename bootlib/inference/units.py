@@ -1,195 +1,162 @@
-"""A sample's independent units, and the arithmetic that every scheme shares.
+"""A sample's units: the pieces that a scheme draws.
 
-A resample is a row of *picks*: the numbers of the units drawn. A unit is one row of the data,
-or a group of rows (a cluster or a block).
+A unit is one row of the data, or a group of rows (a cluster or a block). Units are numbered
+from 0, and a resample is a list of *picks*: the numbers of the units drawn.
 """
 
-from collections.abc import Iterable
-from copy import copy
-from functools import cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy
 
 
-def draw_picks(rng: np.random.Generator, n: int, shape: tuple[int, int]) -> np.ndarray:
-    """Whole numbers below n, each equally likely: ``rng.integers``, three times as fast.
+class Groups(NamedTuple):
+    """Units of several rows. Those of unit u are ``order[start[u] : start[u] + size[u]]``."""
 
-    Random bits are cut into 16-bit (or 32-bit) numbers, and their range into n equal parts.
-    The few that land in the remainder are drawn again.
-    """
-    width = 2 if n <= 4096 else 4
-    total = shape[0] * shape[1]
-    bits = rng.bit_generator.random_raw(-(-total * width // 8))
-    picks = bits.view(f"u{width}")[:total]
-    picks //= 256**width // n
-    spare = np.flatnonzero(picks >= n)
-    picks[spare] = rng.integers(n, size=len(spare))
-    return picks.reshape(shape)
+    order: np.ndarray
+    start: np.ndarray
+    size: np.ndarray
+
+    def join(self, picks: np.ndarray) -> np.ndarray:
+        """The rows of the units picked, end to end."""
+        size = self.size[picks]
+        shift = np.repeat(self.start[picks] - (size.cumsum() - size), size)
+        return self.order[shift + np.arange(len(shift))]
 
 
-@lru_cache(maxsize=4)
-def _blank(resamples: int, picks: int, n: int) -> Any:
-    starts = np.arange(0, resamples * picks + 1, picks, dtype=np.int32)
-    entries = (np.ones(starts[-1]), np.zeros(starts[-1], np.int32), starts)
-    return scipy.sparse.csr_array(entries, shape=(resamples, n))
-
-
-def _counts(picks: np.ndarray, n: int) -> Any:
-    """A sparse matrix with a row per resample, to which each pick adds a 1."""
-    counts = copy(_blank(*picks.shape, n))  # blocks share all but their picks
-    counts.indices = picks.ravel().astype(np.int32)
-    return counts
-
-
-def count_picks(picks: np.ndarray, n: int) -> np.ndarray:
-    """How many times each of the n units is in each resample.
-
-    >>> count_picks(np.array([[0, 0, 2]]), 3)
-    array([[2., 0., 1.]])
-    """
-    return _counts(picks, n).toarray()
-
-
-def sum_picks(features: np.ndarray, picks: np.ndarray) -> np.ndarray:
-    """Each row of `features`, summed over the units in each resample.
-
-    >>> sum_picks(np.array([[1.0, 10.0, 100.0]]), np.array([[0, 0, 2], [1, 2, 2]]))
-    array([[102., 210.]])
-    """
-    counts = _counts(picks, features.shape[1])
-    if len(features) > 2:  # for many features, one dense product is quicker
-        return features @ counts.toarray().T
-    return np.array([counts @ feature for feature in features])
-
-
+@dataclass(frozen=True, eq=False)
 class Units:
-    """Independent rows: the ordinary bootstrap."""
+    """What a scheme makes of a sample: its units, and the way to draw them.
 
-    label = "rows"
-    no_jackknife = ""
-    ragged = False  # do resamples differ in their number of rows?
+    Parameters
+    ----------
+    count : int
+        How many units there are to pick from. Unless there are `groups`, a unit is a row.
+    draw : function
+        ``draw(rng, size)`` returns the picks of `size` resamples, a row for each.
+    name : str
+        What a result calls the scheme.
+    independent : bool
+        Whether a resample is as many independent picks as the sample has units. The jackknife
+        and the built-in standard errors assume so, and are not offered otherwise.
+    groups : Groups, optional
+        The rows of each unit.
+    stratum : array, optional
+        Each unit's stratum. A resample lists its picks stratum by stratum.
+    overlap : int
+        How many units each row belongs to: more than 1 only for blocks.
+    labels : array, optional
+        Each row's cluster, as the user named it.
 
-    def __init__(self, n: int) -> None:
-        self.n = n
-        self.whole = np.arange(n)  # the picks that make up the sample itself
-        self.strata = np.array([n])  # how many of a resample's picks come from each stratum
+    Examples
+    --------
+    Five rows, drawn three at a time:
 
-    def draw(self, rng: np.random.Generator, size: int) -> np.ndarray:
-        """The picks of `size` resamples."""
-        return draw_picks(rng, self.n, (size, self.n))
+    >>> units = Units(5, lambda rng, size: rng.integers(5, size=(size, 3)))
+    >>> units.draw(np.random.default_rng(1), 1_000).shape
+    (1000, 3)
+    """
+
+    count: int
+    draw: Callable[[np.random.Generator, int], Any]
+    _: KW_ONLY
+    name: str = "your own scheme"
+    independent: bool = False
+    groups: Groups | None = None
+    stratum: np.ndarray | None = None
+    overlap: int = 1
+    labels: np.ndarray | None = None
+
+    @cached_property
+    def listed(self) -> np.ndarray:
+        """Every unit, stratum by stratum. A unit's *place* is its position in this list."""
+        if self.stratum is None:
+            return np.arange(self.count)
+        return np.argsort(self.stratum, kind="stable")
+
+    @cached_property
+    def sample(self) -> np.ndarray:
+        """The picks that make up the sample itself."""
+        picks = self.listed[:: self.overlap].copy()
+        if self.overlap > 1:
+            picks[-1] += self.count  # the last block is cut to fit
+        return picks
+
+    @cached_property
+    def strata(self) -> np.ndarray:
+        """How many independent units each stratum holds."""
+        if self.stratum is None:
+            return np.array([self.count / self.overlap])
+        return np.bincount(self.stratum)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """The place where each stratum begins."""
+        return (self.strata.cumsum() - self.strata).astype(int)
+
+    @cached_property
+    def ragged(self) -> bool:
+        """Whether resamples differ in their number of rows."""
+        return self.groups is not None and bool(np.ptp(self.groups.size[: self.count]))
+
+    def all_but(self, places: np.ndarray) -> np.ndarray:
+        """One resample: the sample, less the units at these places."""
+        return np.delete(self.listed, places)[None]
 
     def rows(self, picks: np.ndarray) -> Iterable[np.ndarray]:
         """The rows of the data in each resample."""
-        return picks.astype(np.intp)
+        if self.groups is not None:
+            if self.ragged:
+                return map(self.groups.join, picks)
+            return self.groups.join(picks.ravel()).reshape(len(picks), -1)
+        if self.stratum is None:
+            return picks.astype(np.intp)
+        # Put each row where its stratum was, so that labels kept outside the data still fit.
+        whole = picks.shape[1] == self.count
+        return picks[:, np.argsort(self.listed)] if whole else np.sort(picks)
 
-    def totals(self, columns: np.ndarray) -> np.ndarray:
-        """Each of the columns (stored as rows), added up within each unit."""
-        return columns
-
-    def sizes(self, picks: np.ndarray) -> np.ndarray | int:
+    def sizes(self, picks: np.ndarray) -> Any:
         """The number of rows in each unit picked."""
-        return 1
+        return 1 if self.groups is None else self.groups.size.take(picks)
 
-    def length(self, picks: np.ndarray) -> np.ndarray | int:
-        """The number of rows in each resample."""
-        return self.n
-
-    def centre(self, values: np.ndarray) -> np.ndarray:
-        """Take each stratum's mean off values that have a column per pick."""
-        sums = np.add.reduceat(values, self.strata.cumsum() - self.strata, axis=-1)
-        return values - np.repeat(sums / self.strata, self.strata, axis=-1)
-
-    @cached_property
-    def bessel(self) -> np.ndarray:
-        """m / (m - 1) for each pick, m being the size of its stratum."""
-        return np.repeat(self.strata / (self.strata - 1), self.strata)
-
-    def standard_error(self, terms: np.ndarray) -> np.ndarray:
-        """The standard error of a sum of independent terms: one for each pick, with mean 0."""
-        return np.sqrt(np.einsum("rp,rp->r", terms, terms) * self.bessel[0])
-
-
-class StratifiedUnits(Units):
-    """Rows, each replaced by a row of its own stratum."""
-
-    label = "rows within strata"
-
-    def __init__(self, stratum: np.ndarray) -> None:
-        super().__init__(len(stratum))
-        self.whole = np.argsort(stratum, kind="stable")
-        self.strata = np.bincount(stratum)
-
-    def draw(self, rng: np.random.Generator, size: int) -> np.ndarray:
-        first = np.repeat(self.strata.cumsum() - self.strata, self.strata)
-        place = rng.random((size, self.n)) * np.repeat(self.strata, self.strata)
-        return self.whole.take(place.astype(np.intp) + first)
-
-    def standard_error(self, terms: np.ndarray) -> np.ndarray:
-        return np.sqrt(self.centre(terms) ** 2 @ self.bessel)
-
-    def rows(self, picks: np.ndarray) -> Iterable[np.ndarray]:
-        # Put each row where its stratum was, so labels kept outside the data still fit.
-        return picks[:, np.argsort(self.whole)] if picks.shape[1] == self.n else np.sort(picks)
-
-
-class GroupedUnits(Units):
-    """Groups of rows: unit u is ``order[start[u] : start[u] + size[u]]``."""
-
-    def __init__(self, n: int, order: np.ndarray, start: np.ndarray, size: np.ndarray) -> None:
-        super().__init__(n)
-        self.order, self.start, self.size = order, start, size
-
-    def rows(self, picks: np.ndarray) -> Iterable[np.ndarray]:
-        def join(units: np.ndarray) -> np.ndarray:
-            size = self.size[units]
-            shift = np.repeat(self.start[units] - (size.cumsum() - size), size)
-            return self.order[shift + np.arange(len(shift))]
-
-        if self.ragged:
-            return map(join, picks)
-        return join(picks.ravel()).reshape(len(picks), -1)
+    def length(self, picks: np.ndarray) -> Any:
+        """The number of rows in each resample, or in all of them alike."""
+        if self.groups is None:
+            return picks.shape[1]
+        return self.sizes(picks if self.ragged else picks[0]).sum(axis=-1)
 
     def totals(self, columns: np.ndarray) -> np.ndarray:
-        running = np.pad(columns[:, self.order].cumsum(axis=1), ((0, 0), (1, 0)))
-        return running[:, self.start + self.size] - running[:, self.start]
+        """Add up values within each unit. The rows of the data run along the last axis."""
+        if self.groups is None:
+            return columns
+        order, start, size = self.groups
+        running = np.cumulative_sum(columns[..., order], axis=-1, include_initial=True)
+        return np.ascontiguousarray(running[..., start + size] - running[..., start])
 
-    def sizes(self, picks: np.ndarray) -> np.ndarray:
-        return self.size.take(picks)
+    def standard_error(self, pulls: np.ndarray, counts: Any = None) -> np.ndarray:
+        """The standard error of a statistic, from the pulls of independent units.
 
-    def length(self, picks: np.ndarray) -> np.ndarray:
-        return self.sizes(picks if self.ragged else picks[:1]).sum(axis=1)
+        The error is about the sum of the pulls, so its variance is the sum of their squares.
+        A stratum of m units has a fixed size, so its pulls are measured from their own mean,
+        and the sum is raised by m / (m - 1), as in a sample variance.
 
+        The last axis of `pulls` runs over the picks of a resample. Or it runs over the `listed`
+        units, and `counts` says how many times each was picked.
 
-class ClusterUnits(GroupedUnits):
-    """Whole clusters, of any sizes."""
+        For a mean this is the familiar s / sqrt(n):
 
-    label = "clusters"
-
-    def __init__(self, cluster: np.ndarray) -> None:
-        size = np.bincount(cluster)
-        super().__init__(len(size), np.argsort(cluster, kind="stable"), size.cumsum() - size, size)
-        self.ragged = bool(np.ptp(size))
-
-
-class BlockUnits(GroupedUnits):
-    """Runs of neighbouring rows that start anywhere and wrap round the end.
-
-    Units 0 to rows - 1 are the full blocks. The next `rows` are the same blocks cut short, to
-    end a resample at exactly the length of the series.
-    """
-
-    label = "blocks"
-    no_jackknife = "blocks overlap, so there are no separate units for the jackknife to leave out"
-
-    def __init__(self, rows: int, length: int) -> None:
-        n = -(-rows // length)
-        size = np.repeat([length, rows - (n - 1) * length], rows)
-        super().__init__(n, np.arange(rows + length) % rows, np.tile(np.arange(rows), 2), size)
-        self.series = rows
-        self.cut_last = np.where(np.arange(n) == n - 1, rows, 0)
-        self.whole = np.arange(0, rows, length) + self.cut_last
-
-    def draw(self, rng: np.random.Generator, size: int) -> np.ndarray:
-        return draw_picks(rng, self.series, (size, self.n)) + self.cut_last
+        >>> x, units = np.array([1, 1, 1, 5]), Units(4, None)
+        >>> float(units.standard_error((x - x.mean()) / 4).round(6))
+        1.0
+        """
+        m = self.strata
+        if self.stratum is not None:
+            drawn = pulls if counts is None else pulls * counts
+            means = np.add.reduceat(drawn, self.starts, axis=-1) / m
+            pulls = (pulls - np.repeat(means, m, axis=-1)) * np.repeat(np.sqrt(m / (m - 1)), m)
+        squares = (
+            np.einsum("...u,...u", pulls, pulls) if counts is None else np.vecdot(pulls**2, counts)
+        )
+        return np.sqrt(squares * (m[0] / (m[0] - 1) if self.stratum is None else 1))

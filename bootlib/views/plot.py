@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from bootlib.inference.coverage import Study
 from bootlib.inference.ecdf import ECDF
-from bootlib.inference.regression import Fit
+from bootlib.inference.regression.fit import Fit
 from bootlib.inference.results import Interval, Result, VectorResult
 from bootlib.views import marks
 from bootlib.views.output import show

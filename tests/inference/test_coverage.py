@@ -52,53 +52,90 @@ def test_a_sample_with_no_interval_counts_as_a_miss():
     assert 0 < study.table.failed["auto"] < 1 and "gave no interval" in repr(study)
 
 
-CLUSTERS = np.repeat(np.arange(20), np.arange(20) % 4 + 2)
-STRATA = np.arange(30) % 3
+CLUSTERS = np.repeat(np.arange(6), 5)
+DOMINANT = np.repeat(np.arange(10), [100] + [5] * 9)
+STRATA = np.arange(9) % 3
 
 
-def clustered(rng, n):
-    return rng.normal(size=20)[CLUSTERS] + rng.normal(size=n) / 2
+def clustered(labels, rng):
+    return rng.normal(size=labels.max() + 1)[labels] + rng.normal(size=len(labels))
 
 
-def autoregressive(rng, n):
-    return signal.lfilter([1], [1, -0.5], rng.normal(size=n + 50))[50:]
+def autoregressive(n, rho, rng):
+    return signal.lfilter([1], [1, -rho], rng.normal(size=n + 50))[50:]
 
 
-def leverage(rng, n):
-    x = rng.lognormal(size=n)
-    return np.column_stack([x, x + np.sqrt(x) * rng.normal(size=n)])
+def one(draw, statistic=np.mean, scheme=None, B=499):
+    return lambda rng: bl.bootstrap(draw(rng), statistic, B, seed=rng, scheme=scheme)
 
 
-@pytest.mark.parametrize(
-    ("draw", "statistic", "n", "truth", "scheme"),
-    [
-        (clustered, np.mean, len(CLUSTERS), 0, bl.Clusters(CLUSTERS)),
-        (autoregressive, np.mean, 200, 0, bl.Blocks(20)),
-        (lambda rng, n: rng.normal(10 * STRATA, 1 + STRATA), np.mean, 30, 10, bl.Strata(STRATA)),
-        (lambda rng, n: (rng.normal(1, 3, 7), rng.normal(size=n)), np.mean, 30, 1, None),
-        (lambda rng, n: rng.normal(size=n), bl.sd, 15, 1, None),
-        (leverage, bl.slope, 20, 1, None),
-        (
-            lambda rng, n: rng.exponential(size=n),
-            np.mean,
-            20,
-            1,
-            lambda x: bl.Parametric(lambda rng, n: rng.exponential(x.mean(), n)),
-        ),
-    ],
-)
-def test_each_default_keeps_its_promise(draw, statistic, n, truth, scheme):
-    study = bl.coverage(
-        draw, statistic, n, REPEATS, 499, seed=1, truth=truth, scheme=scheme, methods="auto"
+def two(first, second):
+    return lambda rng: bl.bootstrap_difference(first(rng), second(rng), np.mean, 499, seed=rng)
+
+
+def line(x, errors, term="beta", **how):
+    def bootstrap(rng):
+        market = x(rng)
+        return bl.capm(market + errors(market, rng), market).bootstrap(B=499, seed=rng, **how)[term]
+
+    return bootstrap
+
+
+def parametric(rng):
+    x = rng.exponential(size=5)
+    model = bl.Parametric(lambda rng, n: rng.exponential(scale, n))
+    scale = x.mean()
+    return bl.bootstrap(x, np.mean, 199, seed=rng, scheme=model)
+
+
+def autocorrelation(x, axis):
+    x = x - x.mean(axis, keepdims=True)
+    return (x[..., 1:] * x[..., :-1]).sum(axis) / (x * x).sum(axis)
+
+
+def by_blocks(rng):
+    x = autoregressive(200, 0.7, rng)
+    return bl.bootstrap(x, autocorrelation, 499, seed=rng, scheme=bl.Blocks(6), vectorized=True)
+
+
+def normal(n):
+    return lambda rng: rng.normal(size=n)
+
+
+def fanning(x, rng):
+    return abs(x) * rng.normal(size=len(x))
+
+
+SLOPES = [lambda rng: clustered(CLUSTERS, rng), lambda x, rng: clustered(CLUSTERS, rng)]
+CELLS = {
+    "few rows": (one(normal(5)), 0),
+    "share": (one(lambda rng: rng.random(100) < 0.01), 0.01),
+    "shares": (two(lambda rng: rng.random(20) < 0.05, lambda rng: rng.random(200) < 0.05), 0),
+    "difference": (two(lambda rng: rng.normal(1, 3, 5), normal(30)), 1),
+    "sd": (one(normal(10), bl.sd), 1),
+    "variance": (one(normal(10), np.var), 1),
+    "strata": (one(lambda rng: rng.normal(STRATA, 1 + STRATA), scheme=bl.Strata(STRATA)), 1),
+    "clusters": (one(lambda rng: clustered(CLUSTERS, rng), scheme=bl.Clusters(CLUSTERS)), 0),
+    "one giant": (one(lambda rng: clustered(DOMINANT, rng), scheme=bl.Clusters(DOMINANT)), 0),
+    "blocks": (one(lambda rng: autoregressive(60, 0.5, rng), scheme=bl.Blocks(12)), 0),
+    "autocorrelation": (by_blocks, 0.7),
+    "parametric": (parametric, 1),
+    "paired": (line(lambda rng: rng.lognormal(size=15), fanning), 1),
+    "residual": (line(normal(6), lambda x, rng: rng.normal(size=6), scheme="residual"), 1),
+    "wild": (line(normal(12), fanning, scheme="wild"), 1),
+    "wild clusters": (line(*SLOPES, scheme="wild", clusters=CLUSTERS), 1),
+    "R²": (line(normal(30), lambda x, rng: rng.normal(size=30) - x, "r_squared"), 0),
+}
+
+
+@pytest.mark.filterwarnings("ignore::bootlib.BootstrapWarning")
+@pytest.mark.parametrize(("bootstrap", "truth"), CELLS.values(), ids=CELLS)
+def test_the_default_keeps_its_promise_where_the_percentile_interval_does_not(bootstrap, truth):
+    rng, repeats = np.random.default_rng(1), 800
+    boots = [bootstrap(rng) for _ in range(repeats)]
+    default, percentile = (
+        np.mean([truth in boot.interval(method=method) for boot in boots])
+        for method in ("auto", "percentile")
     )
-    assert study.table.coverage["auto"] == pytest.approx(0.95, abs=margin(0.95))
-
-
-@pytest.mark.parametrize("scheme", ["residual", "wild"])
-def test_fixed_design_defaults_keep_their_promise(scheme):
-    rng = np.random.default_rng(1)
-    x = np.linspace(-1, 2, 30)
-    sd = abs(x) if scheme == "wild" else 1
-    fits = (bl.capm(x + sd * rng.normal(size=30), x) for _ in range(REPEATS))
-    covered = [1 in fit.bootstrap(scheme, 499, seed=rng)["beta"].interval() for fit in fits]
-    assert np.mean(covered) == pytest.approx(0.95, abs=margin(0.95))
+    assert percentile < 0.95 - margin(0.95, repeats) <= default
+    assert np.mean([truth in boot.interval(0.5) for boot in boots]) < 0.95  # not just vast

@@ -105,16 +105,15 @@ def test_bca_of_a_tied_median():
 )
 def test_ties_with_the_estimate_survive_rounding(scale, origin):
     x = np.array([1, 2, 3, 4, 7]) * scale + origin
-    distribution = bl.bootstrap(x, np.mean, seed=1)._distribution
+    distribution = bl.bootstrap(x, np.mean, seed=1)._boot
     every = np.mean(list(itertools.product(x, repeat=5)), axis=1)
     assert (abs(every - distribution.estimate) <= distribution.tie).sum() == 265
 
 
 def test_a_skewed_sample():
     boot = bl.bootstrap(X8, np.mean, 400_000, seed=1)
-    assert boot._distribution.a == pytest.approx(0.1217232)
+    assert boot._boot.acceleration == pytest.approx(0.1217232)
     assert tuple(boot.interval(method="studentized")) == pytest.approx((2.36, 31.5), rel=0.02)
-    assert boot.interval().high == 30  # the default stays inside the data's range
 
 
 @pytest.mark.parametrize(
@@ -127,7 +126,7 @@ def test_a_rare_event_has_a_finite_default(scheme):
         assert boot.interval(method="studentized").high == np.inf
     default = boot.interval()
     assert 0 <= default.low < 0.1 < default.high < 1
-    assert default.method.startswith("expanded-")
+    assert default.method == "clopper-pearson"
 
 
 @pytest.mark.filterwarnings("ignore:With only")
@@ -165,7 +164,7 @@ def test_each_component_of_a_vector_stands_alone():
     "call",
     [
         lambda x: bl.bootstrap(x, np.mean),
-        lambda x: bl.bootstrap(pd.Series(x), lambda s: s.mean()),
+        lambda x: bl.bootstrap(pd.Series(x), lambda s: s.mean(skipna=False)),
         lambda x: bl.bootstrap_difference([1, 2, 3], x, np.median),
         lambda x: bl.coverage(x, np.mean, 5),
         lambda x: bl.ols("y ~ x", pd.DataFrame({"x": x, "y": np.arange(len(x)) ** 2})),
@@ -199,6 +198,7 @@ def test_undefined_resamples_are_counted_and_shown(statistic):
         bl.bootstrap([[0.1, 1], [0.1, 2], [0.1, 3], [0.7, 5]], statistic, 500, seed=1)
 
 
+@quiet
 def test_a_rare_dummy_is_named_and_its_leverage_is_harmless():
     rng = np.random.default_rng(1)
     data = pd.DataFrame({"y": rng.normal(size=10), "x": rng.normal(size=10), "rare": np.eye(10)[3]})
@@ -286,7 +286,8 @@ def test_too_few_resamples_names_enough():
 def test_a_function_that_needs_every_row_still_gets_an_interval():
     weights = np.arange(8)
     boot = bl.bootstrap(X8, lambda x: weights @ x, 500, seed=1)
-    assert boot.interval().method == "expanded-percentile" and "bca" not in boot.methods
+    assert "bca" not in boot.methods
+    assert tuple(boot.interval()) == tuple(boot.interval(method="expanded-percentile"))
 
 
 def test_names_stay_text_in_a_notebook():

@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
 import bootlib as bl
-from bootlib.inference import engine, progress, units
+from bootlib.inference.estimator import Estimator
+from bootlib.inference.support import batches, progress
+from bootlib.inference.support.picks import draw_picks
 
 pytestmark = pytest.mark.filterwarnings("ignore::bootlib.BootstrapWarning")
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
@@ -38,7 +40,7 @@ RUNS = {
 }
 
 
-LONGER = [(15, 30_000), (148, 4_000), (5_000, 120)]  # each reaches a third block or more
+LONGER = [(15, 30_000), (148, 4_000), (5_000, 120)]  # each reaches a third batch or more
 
 
 def test_the_random_stream_is_pinned():
@@ -56,17 +58,17 @@ def test_the_random_stream_is_pinned():
 
 @pytest.mark.parametrize("n", [2, 15, 3_500, 40_000])
 def test_picks_are_uniform(n):
-    picks = units.draw_picks(np.random.default_rng(n), n, (1_000, 1_001))
+    picks = draw_picks(n, 1_001, np.random.default_rng(n), 1_000)
     assert picks.max() < n
     assert stats.chisquare(np.bincount(picks.ravel(), minlength=n)).pvalue > 1e-4
 
 
 @pytest.mark.parametrize("run", RUNS.values(), ids=RUNS)
 def test_a_larger_B_extends_a_smaller_on_any_number_of_threads(run, monkeypatch):
-    monkeypatch.setattr(engine, "THREADS", 1)
+    monkeypatch.setattr(batches, "THREADS", 1)
     alone = run(B=12_000, seed=3)
     ends = alone.interval()
-    monkeypatch.setattr(engine, "THREADS", 5)
+    monkeypatch.setattr(batches, "THREADS", 5)
     assert run(B=12_000, seed=3).interval() == ends
     for B in (7, 2_001, 11_000):
         np.testing.assert_array_equal(run(B=B, seed=3).replicates, alone.replicates[:B])
@@ -87,15 +89,14 @@ def test_any_run_can_be_replayed_and_leaves_global_state_alone(seed):
 @quick
 @given(samples, st.sampled_from([np.mean, np.median, np.std, np.var, bl.sd]), schemes, seeds)
 def test_the_fast_path_equals_the_plain_one(x, statistic, scheme, seed):
-    fast, plain = (
+    fast, plain = (  # the offset stops the plain one from being recognised
         bl.bootstrap(x, f, 200, seed=seed, scheme=SCHEMES[scheme](len(x)))
-        for f in (statistic, lambda sample: statistic(sample))
+        for f in (statistic, lambda sample: statistic(sample) + 0.125)
     )
-    np.testing.assert_allclose(fast.replicates, plain.replicates, atol=1e-9)
+    np.testing.assert_allclose(fast.replicates + 0.125, plain.replicates, atol=1e-9)
     for method in plain.methods:
-        assert tuple(fast.interval(0.8, method)) == pytest.approx(
-            tuple(plain.interval(0.8, method))
-        )
+        moved = np.array(fast.interval(0.8, method)) + 0.125
+        np.testing.assert_allclose(moved, plain.interval(0.8, method), atol=1e-9)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -127,7 +128,7 @@ def test_a_given_standard_error_reproduces_the_built_in_bootstrap_t(vectorized):
 
 def test_the_grouped_jackknife_finds_the_acceleration_of_a_large_sorted_sample():
     x = np.sort(np.random.default_rng(1).lognormal(0, 2, size=5_000))
-    a = bl.bootstrap(x, lambda s: s.mean(), 2, seed=1)._distribution.a
+    a = bl.bootstrap(x, lambda s: s.mean() + np.log(len(s)), 2, seed=1)._boot.acceleration
     # Grouping adds noise of at most sqrt(15) / (6 * 1,000 groups) for normal sums.
     assert a == pytest.approx(stats.skew(x) / (6 * np.sqrt(5_000)), abs=4.5 * 15**0.5 / 6_000)
 
@@ -135,6 +136,9 @@ def test_the_grouped_jackknife_finds_the_acceleration_of_a_large_sorted_sample()
 @quick
 @given(samples, st.sampled_from([np.mean, np.median, bl.sd, lambda x: x.mean()]), schemes, changes)
 def test_a_change_of_unit_or_origin_only_moves_the_interval(x, statistic, scheme, change):
+    assume(
+        np.ptp(x) > 1
+    )  # a column of 0s and 1s is a share even if it has few rows, or is constant
     (scale, origin), scheme = change, SCHEMES[scheme](len(x))
     before, after = (
         bl.bootstrap(data, statistic, 300, seed=1, scheme=scheme)
@@ -172,8 +176,9 @@ def test_levels_nest_and_the_default_stays_in_range(x, statistic, scheme, binary
         assert list(low) == sorted(low, reverse=True) and list(high) == sorted(high)
         assert low[0] <= high[0]
         if method == "auto":
-            floor, ceiling = (0, np.ptp(x)) if statistic is bl.sd else (x.min(), x.max())
-            assert floor <= low[-1] and high[-1] <= ceiling
+            assert low[0] <= boot.estimate <= high[0] and np.isfinite(high[-1] - low[-1])
+            assert low[-1] >= 0 or not (binary or statistic is bl.sd)
+            assert high[-1] <= 1 or not (binary and statistic is not bl.sd)
 
 
 @pytest.mark.parametrize("B", [1_000, 20_000])
@@ -196,10 +201,10 @@ def test_an_interrupt_stops_every_thread_and_closes_the_bar(monkeypatch):
         def close(self):
             Bar.closed = True
 
-    drawn, draw = [], units.Units.draw
-    monkeypatch.setattr(units.Units, "draw", lambda *args: drawn.append(1) or draw(*args))
+    drawn, draw = [], Estimator.draw
+    monkeypatch.setattr(Estimator, "draw", lambda *args: drawn.append(1) or draw(*args))
     monkeypatch.setattr(progress, "PATIENCE", -1)
     monkeypatch.setattr(progress, "make_bar", lambda *args: Bar())
     with pytest.raises(KeyboardInterrupt):
         bl.bootstrap(X, np.mean, 20_000_000)
-    assert Bar.closed and len(drawn) < 500  # of over 2,000 blocks
+    assert Bar.closed and len(drawn) < 500  # of over 2,000 batches

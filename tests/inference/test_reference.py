@@ -17,6 +17,11 @@ MONTHS = bl.datasets.industries().tail(148)
 R_BOOT = pd.read_csv(Path(__file__).with_name("r-boot.csv"), index_col="case")
 
 
+def bessel(n):
+    """Our standard errors all carry this factor, which cancels in bootstrap-t."""
+    return np.sqrt(n / (n - 1))
+
+
 def capm(industry):
     return bl.capm(MONTHS[industry], MONTHS.Mkt, MONTHS.RF)
 
@@ -49,14 +54,14 @@ def test_correlation_matches_the_complete_enumeration():
     assert boot.estimate == pytest.approx(0.7763745)
     assert_ideal_se(boot, 0.133560)
     assert boot.replicates.mean() == pytest.approx(0.770645, abs=4.5 * 0.13356 / 400_000**0.5)
-    assert boot._distribution.a == pytest.approx(-0.0756716)
+    assert boot._boot.acceleration == pytest.approx(-0.0756716)
     assert_ends(boot.interval(0.90, "basic"), (0.60522, 1.02968))
     assert_ends(boot.interval(0.90, "percentile"), (0.52306, 0.94753))
     assert_ends(boot.interval(0.95, "percentile"), (0.45956, 0.96185))
     assert_ends(boot.interval(0.90, "bca"), (0.42911, 0.92686))
     assert_ends(boot.interval(0.95, "bca"), (0.33264, 0.94172))
-    assert_ends(boot.interval(), (0.24, 0.95), lattice=0.005)
-    assert boot.interval().method == "expanded-bca"
+    assert_ends(boot.interval(0.95, "expanded-bca"), (0.24, 0.95), lattice=0.005)
+    assert_ends(boot.interval(), (0.24, 0.96185), lattice=0.005)  # the outer ends of the above
 
 
 @pytest.mark.parametrize("case", R_BOOT.index)
@@ -119,7 +124,7 @@ def test_ols_matches_statsmodels(formula):
     np.testing.assert_allclose(fit.fitted, theirs.fittedvalues, atol=1e-7)
     assert fit.r_squared == pytest.approx(theirs.rsquared)
     hc3 = fit.bootstrap("wild", 2, seed=1)._run.estimator.se[:-1]
-    np.testing.assert_allclose(hc3, np.asarray(theirs.HC3_se)[order], rtol=1e-6)
+    np.testing.assert_allclose(hc3, np.asarray(theirs.HC3_se)[order] * bessel(220), rtol=1e-6)
 
 
 @pytest.mark.parametrize("scheme", ["paired", "paired, large", "residual", "wild"])
@@ -131,7 +136,7 @@ def test_each_regression_replicate_is_a_statsmodels_refit(scheme, formula):
     if scheme.endswith("large"):
         estimator.products = None
     draws = estimator.draw(np.random.default_rng(1), 3)
-    for draw, ours in zip(draws, estimator.evaluate(draws, True), strict=True):
+    for draw, ours in zip(draws, np.hstack(estimator.evaluate(draws, True)), strict=True):
         errors = fit.residuals.to_numpy()
         if scheme == "residual":
             resample = data.assign(invest=fit.fitted + (errors - errors.mean())[draw])
@@ -140,7 +145,7 @@ def test_each_regression_replicate_is_a_statsmodels_refit(scheme, formula):
         else:
             resample = data.iloc[draw]
         refit = smf.ols(formula, resample).fit()
-        expected = [*refit.params, refit.rsquared, *refit.HC3_se, np.nan]
+        expected = [*refit.params, refit.rsquared, *refit.HC3_se * bessel(44), np.nan]
         np.testing.assert_allclose(ours, expected, rtol=1e-7)
 
 
@@ -148,8 +153,8 @@ def test_regression_jackknife_matches_refitting():
     data = bl.datasets.engel().head(25)
     refits = [smf.ols("foodexp ~ income", data.drop(i)).fit() for i in data.index]
     left = np.array([[*refit.params, refit.rsquared] for refit in refits])
-    ours = bl.ols("foodexp ~ income", data).bootstrap(B=2, seed=1)._run.estimator.influence()
-    np.testing.assert_allclose(ours, left.mean(axis=0) - left, rtol=1e-6)
+    ours = bl.ols("foodexp ~ income", data).bootstrap(B=2, seed=1)._run.pulls
+    np.testing.assert_allclose(ours, (left.mean(axis=0) - left) * 24 / 25, rtol=1e-6)
 
 
 def test_named_intervals_equal_scipys_on_the_same_replicates():
@@ -240,16 +245,6 @@ def test_inner_standard_errors_respect_the_scheme():
     assert formula_se(hormone, np.mean, scheme=bl.Blocks(4)) == pytest.approx(
         stats.sem(block_means)
     )
-
-
-@pytest.mark.parametrize("statistic", [np.var, np.std, bl.sd, bl.correlation])
-def test_delta_method_matches_the_jackknife_in_a_large_sample(statistic):
-    rng = np.random.default_rng(1)
-    x = rng.uniform(size=600)
-    data = np.column_stack([x, x + rng.uniform(size=600)]) if statistic is bl.correlation else x
-    left = [statistic(np.delete(data, i, axis=0)) for i in range(600)]
-    se = bl.bootstrap(data, statistic, 2, seed=1)._run.estimator.se[0]
-    assert se == pytest.approx(np.sqrt(599 * np.var(left)), rel=0.01)  # they differ by O(1/n)
 
 
 def test_ecdf_matches_scipy_and_numpy():

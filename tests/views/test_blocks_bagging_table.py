@@ -105,7 +105,7 @@ def test_table_reads_a_file_and_reports_what_it_left_out(tmp_path):
     low, high = bl.bootstrap(gpa, np.mean, seed=1).interval()
     assert numbers["For your report"] == (
         f"The mean of “GPA” was 3.095 (95% confidence interval {low:.3f} to {high:.3f}; "
-        "bootstrap-t, 10,000 resamples of 15 rows taken as independent, seed 1). "
+        "span method, 10,000 bootstrap resamples of 15 rows taken as independent, seed 1). "
         "Rows with no value were left out: 2 of 17."
     )
     assert set_controls(explorer, statistic="median")["Estimate"] == gpa.median()

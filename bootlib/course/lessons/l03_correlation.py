@@ -178,7 +178,7 @@ exercise(
             That looks like the basic interval. We want the percentile one.""",
         (lambda: near([-0.26, 0.26], 0.06)): """
             Your slopes scatter around zero. Are the columns resampled apart?""",
-        (lambda: near([0.235, 0.57], [0.035, 0.02])): """
+        (lambda: near([0.23, 0.595], [0.035, 0.035])): """
             That looks like `bootlib`'s default method. Ask for the percentile one by name.""",
     },
 )

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bootlib.data import datasets
-from bootlib.inference import validate
-from bootlib.inference.display import rounded
+from bootlib.inference.support import validate
+from bootlib.inference.support.display import rounded
 from bootlib.views.live import Explorer, Frame, Numbers, controls
 from bootlib.views.marks import padded
 from bootlib.views.style import BOOTSTRAP, GUIDE, MISS, SAMPLE, plain

@@ -5,9 +5,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from bootlib.data import datasets
-from bootlib.inference import validate
 from bootlib.inference.resampling import bootstrap
 from bootlib.inference.schemes import Blocks
+from bootlib.inference.support import validate
 from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
 from bootlib.views.live.effort import affordable_B
 from bootlib.views.marks import estimate_line, fit_axes, histogram, interval_bar, padded

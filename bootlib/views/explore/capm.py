@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from bootlib.data import datasets
-from bootlib.inference import regression
+from bootlib.inference.regression import capm as regression
 from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
 from bootlib.views.marks import estimate_line, fit_axes, guide_line, histogram, interval_bar
 

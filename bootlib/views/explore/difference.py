@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from bootlib.data import datasets
-from bootlib.inference import validate
 from bootlib.inference.resampling import bootstrap_difference
 from bootlib.inference.statistics import sd
+from bootlib.inference.support import validate
 from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
 from bootlib.views.marks import estimate_line, fit_axes, guide_line, histogram, interval_bar
 from bootlib.views.style import GUIDE, SAMPLE

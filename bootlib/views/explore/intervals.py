@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from bootlib.data import datasets
 from bootlib.inference.coverage import coverage
-from bootlib.inference.methods import METHODS
+from bootlib.inference.intervals import TEXTBOOK
 from bootlib.inference.statistics import correlation
 from bootlib.views.live import Explorer, Frame, Numbers, controls
 from bootlib.views.marks import stack, truth_line
@@ -78,7 +78,7 @@ def intervals() -> Explorer:
         scene,
         "A hundred intervals, one above another, with the truth as a vertical line. "
         "Those that miss it are thicker and carry a cross.",
-        method=controls.choice("Method", METHODS),
+        method=controls.choice("Method", TEXTBOOK),
         population=controls.choice("Population", list(worlds)),
         n=controls.n(12, 10, 200),
         B=controls.B(1_000, 10_000),

@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 
 from bootlib.data import datasets
 from bootlib.data.tables import read_table
-from bootlib.inference import statistics, validate
-from bootlib.inference.estimators import Statistic
+from bootlib.inference import statistics
 from bootlib.inference.resampling import bootstrap
 from bootlib.inference.results import Interval, Result
+from bootlib.inference.support import validate
+from bootlib.inference.support.calls import Statistic
 from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
 from bootlib.views.live.effort import affordable_B
 from bootlib.views.marks import estimate_line, fit_axes, histogram, interval_bar, padded
@@ -25,13 +26,6 @@ STATISTICS: dict[str, Statistic] = {
     "mean": np.mean,
     "median": np.median,
     "standard deviation": statistics.sd,
-}
-IN_WORDS = {
-    "studentized": "bootstrap-t",
-    "-log": " on the log scale",
-    "expanded-": "expanded ",
-    "bca": "BCa",
-    "+": "combined with",
 }
 LISTED = 8  # columns named as not on offer
 
@@ -61,13 +55,11 @@ def _sentence(boot: Result, interval: Interval, what: str, missing: int) -> str:
     places = 1 - math.floor(math.log10(boot.se or 1))
     numbers = (round(x, places) for x in (boot.estimate, *interval))
     estimate, low, high = (f"{x:z,.{max(places, 0)}f}" for x in numbers)
-    method = interval.method
-    for code, words in IN_WORDS.items():
-        method = method.replace(code, words)
     left_out = f" Rows with no value were left out: {missing:,} of {boot.n + missing:,}."
     return (
-        f"The {what} was {estimate} (95% confidence interval {low} to {high}; {method}, "
-        f"{boot.B:,} resamples of {boot.n:,} rows taken as independent, seed {boot.seed})."
+        f"The {what} was {estimate} (95% confidence interval {low} to {high}; "
+        f"{interval.method} method, {boot.B:,} bootstrap resamples of {boot.n:,} rows taken as "
+        f"independent, seed {boot.seed})."
     ) + (left_out if missing else "")
 
 

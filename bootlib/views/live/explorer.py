@@ -11,7 +11,7 @@ import ipywidgets as widgets
 import matplotlib as mpl
 from IPython.display import display
 
-from bootlib.inference import progress
+from bootlib.inference.support import progress
 from bootlib.views.live import readout
 from bootlib.views.live.canvas import Canvas, Frame, Numbers
 from bootlib.views.output import Output, encode_png, for_screen_readers, picture

@@ -73,6 +73,15 @@ def seed(value: Seed) -> int:
     return int(value)
 
 
+def function(value: Any, name: str) -> None:
+    """Refuse what cannot be called."""
+    if not callable(value):
+        raise ValueError(
+            f"{name} must be a function, not {value!r:.60}. Pass its name without calling "
+            "it: np.mean, not np.mean(x)."
+        )
+
+
 def choice(value: Any, options: Sequence[str], name: str) -> str:
     """One of `options`, in any letter case; a near miss gets a suggestion."""
     word = str(value).strip().lower()
@@ -83,44 +92,72 @@ def choice(value: Any, options: Sequence[str], name: str) -> str:
     raise ValueError(f"Unknown {name} {value!r}.{guess} The choices are: {', '.join(options)}.")
 
 
-def sample(data: Any, name: str = "data", least: int = 2) -> Data:
-    """A private copy of the data, rows being observations, with nothing missing or infinite.
-
-    A table may hold label columns beside its numbers; a single column must be numbers.
-    """
+def rows(data: Any, name: str = "data", least: int = 2) -> Data:
+    """A private copy of the data, rows being observations. They may hold text or gaps."""
     data = data.copy() if isinstance(data, pd.Series | pd.DataFrame) else _array(data, name)
     if len(data) < least:
         found = "only one row" if len(data) == 1 else f"{len(data) or 'no'} rows"
         raise ValueError(f"There must be at least {least} observations, but {name} has {found}.")
+    if not isinstance(data, pd.DataFrame) and data.dtype == object:  # numbers, perhaps with None
+        held = pd.api.types.infer_dtype(np.ravel(data))
+        if held in ("integer", "floating", "mixed-integer-float", "decimal"):
+            data[pd.isna(data)] = np.nan
+            return data.astype(float)
+    return data
+
+
+def sample(data: Any, name: str = "data", least: int = 2) -> Data:
+    """The `rows` of the data, which must be `complete`."""
+    return complete(rows(data, name, least), name)
+
+
+def complete(data: Data, name: str = "the data") -> Data:
+    """Refuse data with anything missing or infinite.
+
+    A table may hold label columns beside its numbers; a single column must be numbers.
+    """
     if isinstance(data, pd.DataFrame):
         labels = [not pd.api.types.is_numeric_dtype(kind) for kind in data.dtypes]
         for (title, values), is_label in zip(data.items(), labels, strict=True):
-            _check(values, f"column {title!r}", may_be_text=is_label and not all(labels))
+            check(values, f"column {title!r}", may_be_text=is_label and not all(labels))
         return data
     if data.dtype.kind not in "biuf" or not np.isfinite(np.asarray(data)).all():
         for j, values in pd.DataFrame(data).items():
-            _check(values, name if data.ndim == 1 else f"column {j} of {name}")
+            check(values, name if data.ndim == 1 else f"column {j} of {name}")
         return data.astype(float)
     return data
 
 
-def floats(data: Data, width: int, purpose: str) -> np.ndarray:
-    """Checked data as an (n, width) array of floats."""
+def blame_data(data: Data, problem: str) -> None:
+    """After a user's function has failed: name the gap or stray text that may be why."""
+    try:
+        complete(data)
+    except ValueError as error:
+        raise ValueError(f"{problem} {error}") from None
+
+
+def width(data: Data, columns: int, purpose: str) -> None:
+    """Refuse data that has another number of columns."""
     found = 1 if data.ndim == 1 else data.shape[1]
-    if found != width:
+    if found != columns:
         names = list(data.columns) if isinstance(data, pd.DataFrame) else list(range(found))
         listed = ", ".join(map(str, names[:12])) + ", ..." * (found > 12)
         has = "one" if found == 1 else f"{found}: {listed}"
-        advice = "Pick one" if width == 1 else f"Pass a table of exactly {width}"
+        advice = "Pick one" if columns == 1 else f"Pass a table of exactly {columns}"
         raise ValueError(
-            f"{purpose} takes {width} column{'s' * (width > 1)}, but the data has {has}. "
+            f"{purpose} takes {columns} column{'s' * (columns > 1)}, but the data has {has}. "
             f"{advice}, with one row for each observation."
         )
+
+
+def floats(data: Data, columns: int, purpose: str) -> np.ndarray:
+    """Checked data as an (n, columns) array of floats."""
+    width(data, columns, purpose)
     if isinstance(data, pd.DataFrame):
         for title, values in data.items():
             if values.dtype.kind not in "biuf":
-                _check(values, f"column {title!r}")
-    return np.asarray(data, dtype=float).reshape(len(data), width)
+                check(values, f"column {title!r}")
+    return np.asarray(data, dtype=float).reshape(len(data), columns)
 
 
 def column(data: Any, purpose: str, name: str = "data", least: int = 2) -> np.ndarray:
@@ -149,7 +186,7 @@ def _array(data: Any, name: str) -> np.ndarray:
     return np.array(data, dtype=object) if array.dtype.kind in "US" else array
 
 
-def _check(values: pd.Series, name: str, may_be_text: bool = False) -> None:
+def check(values: pd.Series, name: str, may_be_text: bool = False) -> None:
     """Refuse the first value that is missing, text or infinite, by its row."""
 
     def refuse(bad: Any, problem: str, advice: str) -> None:

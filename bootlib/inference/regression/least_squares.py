@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bootlib.inference.units import Units
+
 EPSILON = np.finfo(float).eps
 
 
@@ -39,14 +41,30 @@ class LeastSquares:
         self.leverage = (self.Q**2).sum(axis=1)
 
         # R² compares with the mean if the model can fit a constant, and otherwise with zero.
-        self.constant = self.Q.sum(axis=0) / np.sqrt(self.n)
-        self.centred = bool(self.constant @ self.constant > 1 - 1e-12)
+        constant = self.Q.sum(axis=0) / np.sqrt(self.n)
+        self.centred = bool(constant @ constant > 1 - 1e-12)
         self.y = y - y.mean() * self.centred
-        if np.ptp(y) == 0 and (self.centred or not y.any()):
-            raise ValueError("The response is constant, so there is nothing to explain.")
-        self.explained = self.Q.T @ self.y
+        self.constant_response = np.ptp(y) == 0 and (self.centred or not y.any())
         self.sse, self.sst = self.residuals @ self.residuals, self.y @ self.y
-        self.r_squared = float(max(0, 1 - self.sse / self.sst))
+        self.r_squared = (
+            np.nan if self.constant_response else float(max(0, 1 - self.sse / self.sst))
+        )
+
+    def shared_basis(self, units: Units) -> tuple[np.ndarray, np.ndarray]:
+        """A basis, within Q, for what no single unit decides; and which terms lie outside it.
+
+        A fixed effect moves the fitted values of one cluster alone. Its direction in Q is one
+        whose whole length lies in that cluster's rows.
+        """
+        own = [np.empty((0, self.p))]
+        for unit in np.flatnonzero(units.totals(self.leverage) > 1 - 1e-9):
+            [rows] = units.rows(np.array([[unit]]))
+            _, lengths, directions = np.linalg.svd(self.Q[rows], full_matrices=False)
+            own.append(directions[lengths > 1 - 1e-9])
+        lone = np.vstack(own)
+        reach = np.linalg.norm(self.to_params @ lone.T, axis=1)
+        basis = np.linalg.qr(lone.T, mode="complete").Q[:, len(lone) :]
+        return basis, reach > 1e-6 * np.linalg.norm(self.to_params, axis=1)
 
 
 def left_out(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:

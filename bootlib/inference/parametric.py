@@ -1,0 +1,58 @@
+"""The parametric bootstrap of lesson 8, whose resamples are new data from a fitted model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bootlib.inference.estimator import Estimator
+from bootlib.inference.loop import Function
+from bootlib.inference.plug_in import PlugIn
+from bootlib.inference.support.batches import BATCH_DRAWS
+from bootlib.inference.support.calls import Statistic
+from bootlib.inference.support.validate import Data
+from bootlib.inference.units import Units
+
+
+class Simulated(Estimator):
+    """The statistic of `base`, on samples that ``simulate(rng, n)`` makes."""
+
+    users_code = True
+
+    def __init__(self, base: Function | PlugIn, data: Data, simulate: Statistic) -> None:
+        super().__init__(Units(len(data), self.draw, name="a fitted model"), len(data))
+        self.base, self.data, self.simulate = base, data, simulate
+        self.components, self.estimate, self.vector = base.components, base.estimate, base.vector
+        if isinstance(base, PlugIn):  # a model can go beyond the data
+            self.components = [base.formula.component]
+        self.step = max(1, min(500, BATCH_DRAWS // len(data)))
+        self.smooth, self.has_se = base.smooth, base.has_se
+        if self.has_se:
+            self.se = base.se
+
+    def draw(self, rng: np.random.Generator, size: int) -> list[np.random.Generator]:
+        return [rng] * size  # the model draws from it when each resample's turn comes
+
+    def resample(self, rng: np.random.Generator) -> Data:
+        """One simulated sample, of the same kind as the data."""
+        new, data = self.simulate(rng, len(self.data)), self.data
+        if np.shape(new) != data.shape:
+            raise ValueError(
+                f"Parametric's draw(rng, n) must return shape {data.shape}, like the data, "
+                f"but it returned shape {np.shape(new)}."
+            )
+        if isinstance(data, np.ndarray) or isinstance(self.base, PlugIn):
+            return np.array(new)
+        if isinstance(data, pd.Series):
+            return pd.Series(new, name=data.name)
+        return pd.DataFrame(new, columns=data.columns)
+
+    def evaluate(self, picks: Any, with_se: bool = False) -> list[np.ndarray]:
+        resamples = [self.resample(rng) for rng in picks]
+        if isinstance(self.base, Function):
+            callers = self.base.callers[: 1 + with_se]
+            return [f.as_table([f.of(each.copy()) for each in resamples]) for f in callers]
+        # Stack the resamples into one table, from which each picks its own rows.
+        table = np.concatenate(resamples, dtype=float).reshape(-1, self.base.formula.columns)
+        rows = np.arange(len(table)).reshape(len(resamples), -1)
+        return self.base.with_rows(table).evaluate(rows, with_se)

@@ -1,0 +1,1 @@
+"""Least squares: `fit` is what users call, and `refits` is how it is bootstrapped."""

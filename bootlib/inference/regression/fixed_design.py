@@ -1,0 +1,77 @@
+"""The bootstraps that keep X, and add new errors to the fitted values.
+
+With X fixed there is nothing to refit: β* = β + (XᵀX)⁻¹Xᵀe*, as in lesson 4. The jackknife and
+the sample's own standard errors are those of `Refit`.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from bootlib.inference.regression.least_squares import LeastSquares, left_out
+from bootlib.inference.regression.refits import Refit
+from bootlib.inference.support.picks import draw_picks
+from bootlib.inference.units import Units
+
+
+class Residual(Refit):
+    """The new errors are a resample of the residuals (Efron, 1979)."""
+
+    def __init__(self, fit: LeastSquares, units: Units, absorb: bool = False) -> None:
+        super().__init__(fit, units, absorb)
+        self.fitted = fit.y - fit.residuals
+        # A replicate needs only the sums of the new errors times each of these.
+        self.factors = np.vstack([self.Q.T, np.ones(fit.n), self.fitted])
+
+    @cached_property
+    def se(self) -> np.ndarray:
+        return Refit.evaluate(self, self.units.sample[None], with_se=True)[1][0]
+
+    def evaluate(self, picks: np.ndarray, with_se: bool = False) -> list[np.ndarray]:
+        # Without an intercept the residuals' mean is not 0, and would shift every replicate.
+        errors = (self.fit.residuals - self.fit.residuals.mean()).take(picks)
+        sums = self.factors @ errors.T
+        values = self.moved(sums, np.einsum("ri,ri->r", errors, errors))
+        return [values, self.padded(self.row_se(errors, sums[:-2]))] if with_se else [values]
+
+    def moved(self, sums: np.ndarray, squares: np.ndarray | float) -> np.ndarray:
+        """The replicates, from the new errors' sums with the `factors` and with themselves."""
+        shift, total, with_fitted = sums[:-2], sums[-2], sums[-1]
+        y_sums = [self.fitted.sum() + total, self.fitted @ self.fitted + 2 * with_fitted + squares]
+        return self.values(shift, squares - (shift**2).sum(axis=0), y_sums, self.fit.n)
+
+    def row_se(self, errors: np.ndarray, shift: np.ndarray) -> np.ndarray:
+        """HC3. A row's pull is its weight times its residual: the weight, counted e² times."""
+        residuals = left_out(errors - shift.T @ self.Z[:-1], (self.Q**2).sum(axis=1))
+        return self.units.standard_error(self.weights[self.measured, None], residuals**2)
+
+
+class Wild(Residual):
+    """Each unit keeps its own residuals, with a random sign.
+
+    References
+    ----------
+    Wu (1986), "Jackknife, bootstrap and other resampling methods in regression analysis".
+    Cameron, Gelbach and Miller (2008), "Bootstrap-based improvements for inference with
+    clustered errors". Ours is the unrestricted form, which imposes no null hypothesis.
+    """
+
+    def __init__(self, fit: LeastSquares, units: Units) -> None:
+        super().__init__(fit, units, absorb=True)
+        self.parts = units.totals(self.factors * fit.residuals)
+
+    def draw(self, rng: np.random.Generator, size: int) -> np.ndarray:
+        return draw_picks(2, self.units.count, rng, size)
+
+    def evaluate(self, picks: np.ndarray, with_se: bool = False) -> list[np.ndarray]:
+        signs = 2.0 * picks - 1
+        sums = self.parts @ signs.T
+        values, shift = self.moved(sums, self.fit.sse), sums[:-2]
+        if not with_se:
+            return [values]
+        if not self.units.groups:
+            return [values, self.padded(self.row_se(signs * self.fit.residuals, shift))]
+        refitted = np.tensordot(shift, self.products[:-1, :-1], (0, 0))
+        scores = signs[:, None] * self.parts[:-2] - refitted  # each cluster's Qᵀe*
+        pulls = np.tensordot(self.to_params[self.measured], scores, (1, 1))
+        return [values, self.padded(self.units.standard_error(pulls))]

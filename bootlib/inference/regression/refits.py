@@ -1,0 +1,171 @@
+"""Bootstrapping a regression by resampling its rows, with any scheme, and refitting.
+
+A row drawn k times is a row with weight k, so a refit needs only weighted sums of products,
+as a built-in statistic does. We work in the fit's own basis Q, with its residuals e as the
+response. A refit is then a small *shift* of the sample's fit: (QᵀWQ)⁻¹QᵀWe, for weights W.
+
+A row pulls the shift by (QᵀWQ)⁻¹ q e*, where e* is its residual in the refit. Summing pulls
+within units gives the sandwich standard error: the cluster-robust one for groups of rows, and
+HC3 for single rows, whose residuals are first divided by 1 - leverage.
+
+References
+----------
+Freedman (1981), "Bootstrapping regression models".
+MacKinnon, Nielsen and Webb (2023), "Fast and reliable jackknife and bootstrap methods for
+cluster-robust inference".
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bootlib.inference.estimator import ANYWHERE, Component, Estimator
+from bootlib.inference.regression.least_squares import LeastSquares, left_out
+from bootlib.inference.support.batches import BATCH_DRAWS
+from bootlib.inference.support.matrices import SINGULAR, solve
+from bootlib.inference.support.picks import count_picks, sum_picks
+from bootlib.inference.units import Units
+
+MOST_PRODUCTS = 100_000_000  # numbers kept for groups of rows: 800 MB
+
+
+class Refit(Estimator):
+    """A regression's coefficients and R², or `only` one coefficient.
+
+    With clusters, or if told to `absorb`, the terms that a single unit decides are taken out
+    first: a cluster's own intercept, say. A resample that lacks the unit then still has a fit.
+    """
+
+    smooth = True
+
+    def __init__(
+        self, fit: LeastSquares, units: Units, absorb: bool = False, only: int | None = None
+    ) -> None:
+        absorb = absorb or units.labels is not None
+        basis, lone = fit.shared_basis(units) if absorb else (np.eye(fit.p), np.zeros(fit.p))
+        self.fit, self.Q, self.to_params = fit, fit.Q @ basis, fit.to_params @ basis
+        self.Z, self.q = np.vstack([self.Q.T, fit.residuals]), basis.shape[1]
+        super().__init__(units, max(fit.n, self.q**2 if units.groups else fit.p**2))
+        self.has_se, self.vector = units.independent, only is None
+        if units.groups:
+            self.step = max(1, BATCH_DRAWS // (len(units.groups.size) * len(self.Z)))
+        else:
+            self.freedom = (fit.n, min(self.freedom[1], fit.n - fit.p))
+
+        unit = "row" if units.labels is None else "cluster"
+        flaw = f"it rests on a single {unit}, and one {unit} cannot show how {unit}s vary"
+        self.weights = self.to_params @ self.Q.T  # of each y in each coefficient
+        terms = [
+            Component(term, ANYWHERE, flaw if alone else "", df)
+            for term, alone, df in zip(fit.terms, lone, self.degrees_of_freedom(), strict=True)
+        ]
+        self.shown = slice(None) if only is None else slice(only, only + 1)
+        self.components = [*terms, Component("r_squared", (0.0, 1.0))][self.shown]
+        self.estimate = np.append(fit.params, fit.r_squared)[self.shown]
+        self.measured = [j for j in range(fit.p)[self.shown] if not lone[j]]
+        if not self.measured:
+            raise ValueError(f"No term can be bootstrapped, because each time {flaw}.")
+        self.y_totals = units.totals(np.array([fit.y, fit.y**2]))
+
+    def degrees_of_freedom(self) -> np.ndarray:
+        """For each coefficient, about how many units it rests on, less one; but at least 2.
+
+        If m units share its variance equally, the sum of their squared shares is 1 / m.
+        """
+        parts = self.units.totals(self.weights**2)[:, : self.units.count]
+        with np.errstate(invalid="ignore"):
+            shares = parts / parts.sum(axis=1, keepdims=True)
+        return np.fmax(1 / (shares**2).sum(axis=1) / self.units.overlap - 1, 2)
+
+    @cached_property
+    def products(self) -> Any:
+        """Each unit's part of ZᵀZ, for Z = [Q, e]. None for rows, if they are too many to keep."""
+        groups = self.units.groups
+        size = len(self.Z) ** 2 * (len(groups.size) if groups else self.fit.n)
+        if groups and size > MOST_PRODUCTS:
+            raise ValueError(
+                f"{self.q} terms are too many for so many {self.units.name}: they need {size:,} "
+                f"numbers in memory, and the limit is {MOST_PRODUCTS:,}. Use fewer terms."
+            )
+        if groups or size <= 2**23:
+            return np.array([self.units.totals(z * self.Z) for z in self.Z])
+        return None
+
+    def cross_products(self, counts: np.ndarray) -> np.ndarray:
+        """ZᵀWZ for each resample, the resamples along the last axis."""
+        if self.products is None:
+            return ((self.Z * counts[:, None]) @ self.Z.T).transpose(1, 2, 0).copy()
+        flat = self.products.reshape(-1, counts.shape[1]) @ counts.T
+        return flat.reshape(len(self.Z), len(self.Z), -1)
+
+    def values(self, shift: np.ndarray, sse: Any, y_sums: Any, n: Any) -> np.ndarray:
+        """The coefficients and R² of some refits, given a column of `shift` for each."""
+        params = self.to_params[self.shown] @ shift + self.fit.params[self.shown, None]
+        if not self.vector:
+            return params.T
+        sst = y_sums[1] - self.fit.centred * y_sums[0] ** 2 / n
+        r_squared = 1 - sse / np.where(sst > 1e-12 * y_sums[1], sst, np.nan)
+        return np.vstack([params, r_squared.clip(0, 1)]).T
+
+    def evaluate(self, picks: np.ndarray, with_se: bool = False) -> list[np.ndarray]:
+        counts = count_picks(picks, self.y_totals.shape[1])
+        inverse, shift, sse = solve(self.cross_products(counts))
+        y_sums = self.y_totals @ counts.T if self.vector else None
+        values = self.values(shift, sse, y_sums, self.units.length(picks))
+        if not with_se:
+            return [values]
+        bread = np.tensordot(self.to_params[self.measured], inverse, 1)
+        to_residuals = np.vstack([-shift, np.ones(len(picks))]).T
+        if self.units.groups:
+            scores = np.tensordot(to_residuals, self.products[:-1], (1, 1))  # each unit's Qᵀe*
+            scores = np.take_along_axis(scores, picks[:, None], -1)
+            found = [self.units.standard_error(np.einsum("qr,rqu->ru", b, scores)) for b in bread]
+        else:
+            errors = left_out(to_residuals @ self.Z, self.leverage(inverse))
+            place = slice(None) if self.units.stratum is None else self.units.listed
+            Q, errors, counts = self.Z[:-1, place], errors[:, place], counts[:, place]
+            found = [self.units.standard_error(b.T @ Q * errors, counts) for b in bread]
+        return [values, self.padded(found)]
+
+    def padded(self, found: Any) -> np.ndarray:
+        """The standard errors of the `measured` terms as a table, with NaN for the others."""
+        se = np.full((len(found[0]), self.fit.p + 1), np.nan)
+        se[:, self.measured] = np.transpose(found)
+        return se[:, self.shown]
+
+    def leverage(self, inverse: np.ndarray) -> np.ndarray:
+        """Each row's leverage in each resample, given the resamples' (QᵀWQ)⁻¹."""
+        if self.products is None:
+            return np.einsum("rij,ij->ri", self.Q @ inverse.transpose(2, 0, 1).copy(), self.Q)
+        return np.tensordot(inverse, self.products[:-1, :-1], ([0, 1], [0, 1]))
+
+    def without(self, places: np.ndarray) -> np.ndarray:
+        """Take a unit's part off the sample's sums. For a row, the refit has a closed form."""
+        fit, picks = self.fit, self.units.listed[places]
+        if self.units.groups:
+            parts = self.products[..., picks[:, 0]]
+            _, shift, sse = solve((self.Z @ self.Z.T)[..., None] - parts)
+        else:
+            rows = picks[:, 0]
+            Q, e = self.Q[rows], fit.residuals[rows]
+            errors = left_out(e, (Q**2).sum(axis=1))
+            shift, sse = -Q.T * errors, fit.sse - e * errors
+        y_sums = np.array([[fit.y.sum()], [fit.sst]]) - sum_picks(self.y_totals, picks)
+        return self.values(shift, sse, y_sums, fit.n - self.units.length(picks))
+
+    def undefined_cause(self) -> str:
+        """Name the term that a trial batch of resamples loses most often."""
+        size = max(20, min(2_000, BATCH_DRAWS // self.width))
+        counts = count_picks(self.units.draw(np.random.default_rng(0), size), len(self.y_totals.T))
+        sizes, directions = np.linalg.eigh(self.cross_products(counts)[:-1, :-1].T)
+        lost = directions[sizes[:, 0] < SINGULAR, :, 0] @ self.to_params.T
+        if not lost.size:
+            return "R² needs the response to vary, and in those resamples it was constant."
+        involved = abs(lost) > 1e-6 * np.linalg.norm(self.to_params, axis=1)
+        last = np.where(involved[:, self.measured], self.measured, 0).max(axis=1)
+        return (
+            f"In those resamples '{self.fit.terms[np.bincount(last).argmax()]}' was constant, or a "
+            f"combination of other terms, because it rests on very few rows or clusters. "
+            "Leave it out, or merge rare categories."
+        )

@@ -1,0 +1,86 @@
+"""Sharing B resamples out in batches, among threads.
+
+The batches' sizes do not depend on B, each has its own child of the seed, and each is drawn
+whole. So memory is bounded, a larger B extends a smaller run, and threads can take the batches
+in any order without changing the result.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from bootlib.inference.estimator import Estimator
+from bootlib.inference.support import progress
+
+BATCH_DRAWS = 2**19
+THREADS = min(
+    8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+)
+
+
+def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> list[np.ndarray]:
+    """What `estimator.evaluate` gives for B resamples."""
+    results = [np.empty((B, len(estimator.components)), order="F") for _ in range(1 + with_se)]
+    # Large batches suit threads, but small runs should not pay for one.
+    most = max(1, BATCH_DRAWS // estimator.width)
+    half = -(-most // 2)
+    sizes = (min(2_000, half), min(8_000, half), most)
+    later = range(sizes[0] + sizes[1], B, most)
+    batches = enumerate(chain([0, sizes[0]] if sizes[0] < B else [0], later))
+    ours = not estimator.users_code  # the user's code is slow, and may not be safe on threads
+
+    def work(report: Callable[[int], None]) -> None:
+        with np.errstate(all="ignore"):  # undefined replicates are counted afterwards
+            for batch, start in batches:
+                size = sizes[min(batch, 2)]
+                child = np.random.SeedSequence(seed, spawn_key=(batch,))
+                picks = estimator.draw(np.random.Generator(np.random.SFC64(child)), size)
+                stop, step = min(start + size, B), estimator.step or size
+                for low in range(start, stop, step):
+                    high = min(low + step, stop)
+                    # Rounding depends on an array's shape, so ours is not cut short to fit B.
+                    part = picks[low - start : (low + step if ours else high) - start]
+                    for table, found in zip(
+                        results, estimator.evaluate(part, with_se), strict=True
+                    ):
+                        table[low:high] = found[: high - low]
+                    report(high)
+
+    # BLAS's own threads would fight ours, and make rounding depend on the number of cores.
+    limit = _blas().limit(limits=1, user_api="blas") if ours else nullcontext()
+    with limit, progress.track(B, "resamples") as report:
+        _share(work, report, min(THREADS - 1, len(later)) if ours else 0, batches)
+    return results
+
+
+def _share(
+    work: Callable[..., None], report: Callable[[int], None], helpers: int, batches: Iterator[Any]
+) -> None:
+    """Work through the batches on this thread and on `helpers` more."""
+    if helpers < 1:
+        return work(report)
+    with ThreadPoolExecutor(helpers) as pool:
+        try:
+            others = [pool.submit(work, lambda done: None) for _ in range(helpers)]
+            work(report)
+        finally:
+            for _ in batches:  # after an interrupt, leave the helpers nothing more to take
+                pass
+    for other in others:
+        other.result()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    """Set up, once, before the first fast run."""
+    # Freeing one large array tells Linux's allocator to keep memory between batches, and not hand
+    # it back and fetch it afresh each time. That alone can double the speed.
+    np.empty(30_000_000, dtype=np.uint8)
+    return ThreadpoolController()

@@ -1,0 +1,156 @@
+"""The reasons to refuse a result or to doubt an interval, and an interval's Monte Carlo error."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from bootlib.inference import intervals, jackknife
+from bootlib.inference.distribution import Distribution, DoesNotApply
+from bootlib.inference.estimator import Ends
+from bootlib.inference.plug_in import PlugIn
+
+MOST_UNDEFINED = 0.10
+FEWEST_UNITS = 5
+LOPSIDED = 1 / (6 * math.sqrt(6))  # the acceleration when six units do all the pulling
+IN_EACH_TAIL = 10  # replicates needed beyond each end of an interval
+
+
+class UndefinedError(ValueError):
+    """The statistic has no value on the sample, or on too many of its resamples."""
+
+
+def check_defined(name: str, boot: Distribution) -> None:
+    """Refuse a statistic that too often has no value."""
+    cause, undefined = boot.estimator.undefined_cause, 1 - len(boot.finite) / boot.run.B
+    if not math.isfinite(boot.estimate):
+        raise UndefinedError(f"'{name}' is undefined on the sample itself. {cause()}")
+    if undefined > MOST_UNDEFINED + 1e-12:
+        raise UndefinedError(
+            f"'{name}' is undefined in {undefined:.1%} of the resamples, too many to "
+            f"leave out (the limit is {MOST_UNDEFINED:.0%}). {cause()}"
+        )
+
+
+def left_out(boot: Distribution) -> Iterator[str]:
+    """Notes on the resamples that gave no finite value."""
+    if missing := boot.run.B - len(boot.replicates):
+        yield f"{missing:,} resamples were undefined, and are left out."
+    if infinite := len(boot.replicates) - len(boot.finite):
+        yield f"{infinite:,} replicates were infinite. They count in the interval, but not the se."
+
+
+def about(name: str, boot: Distribution, interval: Any) -> Iterator[str]:
+    """The reasons not to trust an interval."""
+    if interval.method in ("clopper-pearson", "newcombe"):
+        return
+    ordered, tie, B, estimator = boot.ordered, boot.tie, boot.run.B, boot.estimator
+    if boot.component.flaw:
+        yield f"The interval for '{name}' is far too narrow: {boot.component.flaw}."
+    if interval.high - interval.low <= 2 * tie:
+        yield (
+            f"The interval for '{name}' has zero width, because the resamples nearly all "
+            "agree. That is not certainty: the sample shows too little variation to measure."
+        )
+        return
+    yield from _of_shape(name, boot) if estimator.smooth else _of_replicates(name, boot)
+    if not estimator.units.independent:
+        drawn = np.shape(estimator.draw(np.random.default_rng(0), 1))[1:]
+        if drawn not in [(), (estimator.units.count,)]:
+            yield (
+                f"Each resample has {drawn[0]:,} units and the sample has {estimator.units.count:,}"
+                f", so the se and the interval describe a sample of {drawn[0]:,}. Rescale the "
+                "errors, as lesson 8 does."
+            )
+    if (units := math.ceil(estimator.freedom[0])) < FEWEST_UNITS:
+        yield (
+            f"With only {units} independent units to resample, an interval covers less often "
+            "than its level says. Resampling cannot make up for so small a sample."
+        )
+    if math.isinf(interval.high - interval.low):
+        yield (
+            "The interval is infinite, because the statistic is infinite in many resamples."
+            if len(boot.finite) < len(ordered)
+            else "The bootstrap-t interval is infinite, because many resamples have no spread. "
+            "The default interval stays finite."
+        )
+    enough = math.ceil(round(2 * IN_EACH_TAIL / (1 - interval.level), 6))
+    if enough > B:
+        yield (
+            f"B = {B} is too few resamples for a {interval.level * 100:g}% interval, "
+            f"whose ends rest on a handful of them. Use B = {enough} or more."
+        )
+
+
+def _of_replicates(name: str, boot: Distribution) -> Iterator[str]:
+    """Doubts about a statistic that we know only by its replicates."""
+    ordered, estimate = boot.ordered, boot.estimate + boot.drift
+    if len(ordered) < 100:
+        return
+    tenth = len(ordered) // 10 + 1
+    piled = min(ordered[tenth] - ordered[0], ordered[-1] - ordered[-1 - tenth]) <= boot.tie
+    if piled or not ordered[0] < estimate < ordered[-1]:
+        yield (
+            f"The replicates of '{name}' stop short at a hard edge. The bootstrap "
+            "fails for extremes, such as a minimum, a maximum or an outer quantile of a "
+            "small sample, and is coarse for heavily tied data: the truth may lie beyond "
+            "anything that a resample can reach."
+        )
+    elif not ordered[tenth] <= estimate <= ordered[-tenth] or _lopsided(boot):
+        yield (
+            f"'{name}' is strongly biased, or rests on a few extreme rows. The truth may lie "
+            "beyond nearly all the replicates, so the interval covers less often than its level "
+            "says."
+        )
+
+
+def _lopsided(boot: Distribution) -> bool:
+    with suppress(DoesNotApply):
+        return boot.estimator.users_code and abs(boot.acceleration) > LOPSIDED
+    return False
+
+
+def _of_shape(name: str, boot: Distribution) -> Iterator[str]:
+    """Doubts about a mean or a spread, from the shape of the data."""
+    for side in boot.estimator.sides:
+        if not isinstance(side, PlugIn) or side.formula.columns > 1:
+            return
+        x = side.table[:, 0] - side.table.mean()
+        if np.ptp(x) == 0:
+            yield (
+                f"One sample is constant, so the interval for '{name}' allows for no error in it. "
+                "That is not certainty: it may be too small to show what is rare."
+            )
+            continue
+        x = x / abs(x).max()
+        skewness = abs((x * x) @ x) / (x @ x) ** 1.5 * math.sqrt(len(x))
+        if skewness > (1 if boot.component.spread else 3) and _few_pull(side):
+            yield (
+                f"The data have a long tail, and '{name}' rests on a few values far out in it. "
+                "Samples like this often lack still more extreme ones, so the interval covers "
+                "less often than its level says. Only more data can mend that."
+            )
+
+
+def _few_pull(side: PlugIn) -> bool:
+    """Whether half a dozen units or so do most of the pulling."""
+    with np.errstate(all="ignore"):
+        lopsided = jackknife.acceleration(abs(side.pulls()[:, 0]), 0)
+    return lopsided * math.sqrt(side.units.overlap) > LOPSIDED
+
+
+def wobble(boot: Distribution, method: str, level: float) -> Ends:
+    """How much an interval's ends vary between subsets of the resamples, scaled to the full B."""
+    rows, rng = np.arange(boot.run.B)[boot.rows], np.random.default_rng(0)
+    size = max(2, min(len(rows) // 2, 5_000))
+    if size == len(rows):
+        return math.inf, math.inf
+    subsets = (rng.choice(rows, size, replace=False, shuffle=False) for _ in range(50))
+    ends = np.array([intervals.ends(boot.subset(each), method, level) for each in subsets])
+    with np.errstate(invalid="ignore"):
+        spread = np.std(ends - ends[0], axis=0, ddof=1)
+    spread[np.isnan(spread)] = np.inf
+    low, high = spread * math.sqrt(size / (len(rows) - size))
+    return float(low), float(high)

@@ -1,0 +1,66 @@
+"""Quicker ways to the same replicates as the loop gives."""
+
+from functools import partial, update_wrapper
+from typing import Any
+
+import numpy as np
+
+from bootlib.inference.estimator import Component, Estimator
+from bootlib.inference.loop import Function
+from bootlib.inference.support.batches import BATCH_DRAWS
+from bootlib.inference.support.calls import Caller, Statistic
+from bootlib.inference.support.validate import Data
+from bootlib.inference.units import Units
+
+
+class Median(Estimator):
+    """``np.median``, found among small whole-number ranks, which sort faster than floats."""
+
+    def __init__(self, x: np.ndarray, units: Units) -> None:
+        super().__init__(units, len(x))
+        self.values, ranks = np.unique(x, return_inverse=True)
+        self.ranks = ranks.astype(np.int32)
+        self.components = [Component("median")]
+        self.estimate = self.evaluate(units.sample[None])[0][0]
+
+    def evaluate(self, picks: np.ndarray, with_se: bool = False) -> list[np.ndarray]:
+        ranks = self.ranks.take(np.asarray(self.units.rows(picks)))
+        middle, odd = divmod(ranks.shape[1], 2)
+        ranks.partition(middle)
+        median = self.values.take(ranks[:, middle])
+        if not odd:
+            median = (median + self.values.take(ranks[:, :middle].max(axis=1))) / 2
+        return [median[:, None]]
+
+
+class Vectorized(Function):
+    """A function that takes many resamples at once, with observations along the last axis."""
+
+    def __init__(
+        self, data: Data, units: Units, statistic: Statistic, se: Statistic | None = None
+    ) -> None:
+        def of_one(function: Statistic) -> Statistic:
+            return update_wrapper(partial(_of_one, function), function, ["__name__"], [])
+
+        super().__init__(np.asarray(data), units, of_one(statistic), se and of_one(se))
+        self.originals: list[Any] = [statistic, se]
+        self.step = max(1, BATCH_DRAWS // data.size)
+        self.columns = np.ascontiguousarray(self.data.T)
+
+    def replicates(self, statistic: Caller, picks: np.ndarray) -> np.ndarray:
+        if self.units.ragged or self.copier.ids:
+            return super().replicates(statistic, picks)
+        batch = self.columns.take(np.asarray(self.units.rows(picks)), -1)
+        answer = np.asarray(
+            self.originals[self.callers.index(statistic)](batch, axis=-1), dtype=float
+        )
+        if answer.shape != (*self.estimate.shape[: self.vector], len(picks)):
+            raise ValueError(
+                "With vectorized=True the statistic must reduce only the axis it is given, "
+                f"to one value per resample, but for {len(picks)} it gave shape {answer.shape}."
+            )
+        return np.array(answer.T.reshape(len(picks), -1))
+
+
+def _of_one(function: Statistic, sample: Any) -> Any:
+    return function(np.asarray(sample).T, axis=-1)

@@ -1,0 +1,133 @@
+"""Recognising a built-in statistic that a user has spelled out, as in ``lambda d: d.y.std()``.
+
+One statistic should get one interval, however it is written. We cannot read a function, but if
+it gives a built-in statistic's estimate and all B of its replicates, then it is that statistic,
+and may borrow its standard errors and its range.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bootlib.inference.difference import Difference
+from bootlib.inference.distribution import Distribution, Run
+from bootlib.inference.estimator import Estimator
+from bootlib.inference.loop import Function
+from bootlib.inference.parametric import Simulated
+from bootlib.inference.plug_in import PlugIn
+from bootlib.inference.statistics import FORMULAS, correlation, slope
+from bootlib.inference.support import built_ins
+from bootlib.inference.support.calls import Statistic
+from bootlib.inference.support.copies import with_column
+
+MOST_COLUMNS = 300  # among whose pairs we look for a correlation or a slope
+
+
+def distributions(run: Run) -> Iterator[Distribution]:
+    """The distribution of each of a run's values: as a built-in statistic's, if it is one."""
+    estimator, suspects = run.estimator, _suspects(run.estimator)
+    for k, component in enumerate(estimator.components):
+        runs = (Run(suspect, run.B, run.seed) for suspect in suspects(k))
+        twin = next((each for each in runs if _agree(each.values[:, 0], run.values[:, k])), None)
+        if twin and not estimator.has_se:
+            # Keep the user's own numbers, which may differ in their last digits.
+            twin.values = np.where(np.isnan(twin.values), np.nan, run.values[:, [k]])
+            twin.estimator.estimate = estimator.estimate[[k]]
+            yield Distribution(twin, 0)
+            continue
+        if twin:  # the user's standard error stands, within the built-in statistic's range
+            estimator.components[k] = twin.estimator.components[0]._replace(name=component.name)
+        yield Distribution(run, k)
+
+
+def _agree(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    defined = np.isfinite(ours)  # elsewhere, theirs may be a number made of rounding errors
+    ours, theirs = ours[defined], theirs[defined]
+    return bool(len(ours)) and np.allclose(ours, theirs, rtol=1e-12, atol=1e-4 * ours.std())
+
+
+def _suspects(function: Estimator) -> Callable[[int], Iterable[Estimator]]:
+    """A way to list the built-in estimators that have the estimate of component k."""
+    if isinstance(function, Difference):
+        a, b = map(_suspects, function.sides)
+        return lambda k: (
+            Difference(x, y)
+            for x, y in product(a(k), b(k))
+            if x.components[0].name == y.components[0].name
+        )
+    base = function.base if isinstance(function, Simulated) else function
+    if not isinstance(base, Function):
+        return lambda k: ()
+    search = _Search(base)
+    if isinstance(function, Simulated):
+        return lambda k: (
+            Simulated(each, each.table, partial(_some_columns, function.simulate, columns))
+            for each, columns in search.matches(k)
+            if columns and isinstance(each, PlugIn)
+        )
+    return lambda k: (each for each, _ in search.matches(k) if each)
+
+
+def _some_columns(simulate: Statistic, columns: list[int], rng: Any, n: int) -> np.ndarray:
+    return np.asarray(simulate(rng, n)).reshape(n, -1)[:, columns].astype(float)
+
+
+class _Search:
+    """Every built-in statistic of every numeric column, or pair, in a function's data."""
+
+    def __init__(self, function: Function) -> None:
+        self.function, table = function, pd.DataFrame(function.data)
+        self.columns = np.flatnonzero([kind.kind in "biuf" for kind in table.dtypes])
+        self.x = x = table.iloc[:, self.columns].to_numpy(dtype=float, na_value=np.nan)
+        with np.errstate(all="ignore"):
+            self.estimates = {
+                f: np.array([f(column) if np.isfinite(column).all() else np.nan for column in x.T])
+                for f, formula in FORMULAS.items()
+                if formula.columns == 1
+            }
+            centred = (x - x.mean(axis=0))[:, :MOST_COLUMNS]
+            products, squares = centred.T @ centred, (centred**2).sum(axis=0)
+            np.fill_diagonal(products, np.nan)
+            self.estimates[correlation] = products / np.sqrt(np.outer(squares, squares))
+            self.estimates[slope] = products / squares[:, None]
+            self.size = abs(x).mean(axis=0)
+
+    def matches(self, k: int) -> Iterator[tuple[Estimator | None, list[int]]]:
+        """Each candidate for component k, with the columns of the data that it reads."""
+        estimate, units = self.function.estimate[k], self.function.units
+        for statistic, values in self.estimates.items():
+            rounding = 1e-6 * abs(estimate) + 1e-12 * (self.size if values.ndim == 1 else 1)
+            for place in np.argwhere(abs(values - estimate) <= rounding):
+                table, columns = self.x[:, place], self.columns[place].tolist()
+                if np.ptp(table) > 0 or self.follows(k, statistic, columns[0]):
+                    yield built_ins.estimator(table, statistic, units), columns
+        if self.by_row is not None and 0 < np.ptp(self.by_row[:, k]) < np.inf:
+            yield built_ins.estimator(self.by_row[:, k], np.mean, units), []
+
+    def follows(self, k: int, statistic: Statistic, column: int) -> bool:
+        """On a constant column all statistics look alike, so try one that varies."""
+        varied = 1.0 * (np.arange(len(self.x)) % 3 == 0)
+        found = self.function.statistic.probe(
+            with_column(self.function.data.copy(), column, varied)
+        )
+        return found is not None and bool(np.isclose(found[k], statistic(varied)))
+
+    @cached_property
+    def by_row(self) -> np.ndarray | None:
+        """The function of each row alone, if it may be the mean of those, as a share is."""
+        data, probe = self.function.data, self.function.statistic.probe
+
+        def of(rows: Any) -> np.ndarray:
+            values = probe(data.take(rows, 0))
+            return self.function.estimate * np.nan if values is None else values
+
+        # A mean of the whole is the weighted mean of its parts' means.
+        parts = np.split(np.random.default_rng(0).permutation(len(data)), [1, len(data) // 2 + 1])
+        pooled = sum(len(rows) * of(rows) for rows in parts if len(rows)) / len(data)
+        if not np.isclose(pooled, self.function.estimate, rtol=1e-7, atol=1e-14).any():
+            return None
+        return np.array([of([i]) for i in range(len(data))])
