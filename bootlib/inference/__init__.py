@@ -13,13 +13,18 @@ The package keeps those three things apart. To follow ``bl.bootstrap(x, f).inter
 start to end, read these files in order:
 
 1. `loop`: the loop above, for any function.
-2. `resampling`: `bootstrap` itself, which joins a statistic to its data and its scheme.
-3. `schemes` and `units`: which rows form a unit, and how units are drawn.
-4. `distribution` and `jackknife`: the replicates, and what lesson 6 computes from them.
-5. `intervals`: each interval as a formula, and the default.
+2. `schemes` and `units`: which rows form a *unit*, and how a resample's *picks* are drawn.
+3. `estimator` and `resampling`: `bootstrap` joins a statistic to its data and its scheme, which
+   makes an *estimator*.
+4. `distribution` and `jackknife`: a `Run` asks the estimator for B replicates, and a
+   `Distribution` computes from them what lesson 6 did.
+5. `intervals`: each interval as a formula, and the default. `shares` has its one exception.
 6. `results`: what you get back.
 
 Then, if you like, `statistics` and `plug_in` show how a built-in statistic is computed without
-the loop, and `regression` does the same for least squares. You can skip `support`: it holds the
-input checks, the speed tricks and the printing.
+the loop, and `regression` does the same for least squares.
+
+You can skip `support`, which holds input checks, speed tricks and printing. Two things there
+affect what you see: `batches` draws the B resamples some thousands at a time, and `spellings`
+notices when your function is a built-in statistic in disguise.
 """

@@ -115,9 +115,9 @@ def coverage(
     def bootstrap(sample: Any, seed: int) -> Result:
         its_scheme = scheme(sample) if callable(scheme) else scheme
         if isinstance(sample, tuple) and len(sample) == 2 and its_scheme is None:
-            estimator = resampling.join_two(sample[0], sample[1], statistic, se, vectorized)
+            estimator = resampling.make_difference(sample[0], sample[1], statistic, se, vectorized)
         else:
-            estimator = resampling.join(sample, statistic, its_scheme, se, vectorized)
+            estimator = resampling.make_estimator(sample, statistic, its_scheme, se, vectorized)
         if estimator.vector:
             raise ValueError("A coverage study needs a statistic that returns one number.")
         return result(Run(estimator, B, seed, with_se))
@@ -158,7 +158,7 @@ def _population(
     if truth is None:
         # The divisor n - 1 belongs to samples; a whole population's sd has divisor N.
         parameter = np.std if statistic is statistics.sd else statistic
-        truth = float(resampling.join(data, parameter, vectorized=vectorized).estimate[0])
+        truth = float(resampling.make_estimator(data, parameter, vectorized=vectorized).estimate[0])
     return lambda rng, n: data.take(rng.integers(len(data), size=n), 0), truth
 
 

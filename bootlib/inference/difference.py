@@ -27,8 +27,9 @@ class Difference(Estimator):
         for ours, theirs in zip(first.components, second.components, strict=True):
             a, b = ours.bounds, theirs.bounds
             bounds = (a[0] - b[1], a[1] - b[0]) if a and b else None
+            df = min(ours.df, theirs.df) if ours.df and theirs.df else None
             name = ours.name if self.vector else f"difference in {ours.name}"
-            self.components.append(Component(name, bounds, spread=min(ours.spread, 1)))
+            self.components.append(Component(name, bounds, df=df, is_spread=ours.is_spread))
 
     @property
     def sides(self) -> tuple[Estimator, ...]:

@@ -22,7 +22,8 @@ class Run:
     """An estimator's values on B resamples, and the extras that only some intervals need.
 
     The extras of a built-in statistic wait until they are wanted. Those of a user's function
-    cannot: by then, a variable that it reads may have changed.
+    cannot: by then, a variable that it reads may have changed. `now` says that the standard
+    errors will be wanted, which saves a second pass.
     """
 
     def __init__(
@@ -31,12 +32,12 @@ class Run:
         self.estimator, self.seed = estimator, validate.seed(seed)
         self.B = validate.resamples(B, len(estimator.components))
         with_se = estimator.has_se and (now or estimator.users_code)
-        self.values, *errors = batches.run(estimator, self.B, self.seed, with_se)
-        self.values.flags.writeable = False
-        if errors:
-            self.standard_errors = errors[0]
+        self.replicates, *extra = batches.run(estimator, self.B, self.seed, with_se)
+        self.replicates.flags.writeable = False
+        if with_se:
+            self.standard_errors = extra[0]
         if estimator.users_code:
-            _ = self.pulls
+            _ = self.pulls  # compute them now, and keep them
 
     @cached_property
     def standard_errors(self) -> np.ndarray:
@@ -49,7 +50,7 @@ class Run:
         estimator, units = self.estimator, self.estimator.units
         if not units.independent:
             return f"the resamples come from {units.name}, for which there is no jackknife"
-        if units.overlap > 1 and not estimator.smooth:
+        if units.are_blocks and not estimator.smooth:
             return "blocks overlap"
         try:
             with np.errstate(all="ignore"):
@@ -71,9 +72,9 @@ class Distribution:
             float(run.estimator.estimate[k]),
         )
         # NaN has no place among the replicates. Infinity has: it lies beyond them all.
-        missing = np.isnan(run.values[rows, k])
+        missing = np.isnan(run.replicates[rows, k])
         self.rows = np.arange(run.B)[rows][~missing] if missing.any() else rows
-        self.replicates = run.values[self.rows, k]
+        self.replicates = run.replicates[self.rows, k]
 
     def subset(self, rows: np.ndarray) -> "Distribution":
         """The distribution that a shorter run, of just these resamples, would have given."""
@@ -127,7 +128,7 @@ class Distribution:
     @cached_property
     def acceleration(self) -> float:
         """BCa's a."""
-        if self.estimator.units.overlap > 1:
+        if self.estimator.units.are_blocks:
             raise DoesNotApply("blocks overlap, so their pulls are not those of separate units")
         return jackknife.acceleration(self.pulls, 4 * EPSILON * abs(self.estimate))
 
@@ -135,6 +136,8 @@ class Distribution:
     def jackknife_se(self) -> float:
         """The standard error by the jackknife. Overlapping blocks share out each row's count."""
         units = self.estimator.units
+        if len(self.pulls) < units.count:
+            raise DoesNotApply("the jackknife left out units in teams, to save time")
         return float(units.standard_error(self.pulls, np.full(len(self.pulls), 1 / units.overlap)))
 
     @cached_property
@@ -145,6 +148,22 @@ class Distribution:
                 "it needs a formula for the statistic's standard error, given as se="
             )
         return float(self.estimator.se[self.k])
+
+    @cached_property
+    def t(self) -> np.ndarray:
+        """Each error over its own se*, sorted. It is infinite for a resample with no spread."""
+        rounding = 1e-10 * self.formula_se + 4 * EPSILON * abs(self.estimate)
+        se = self.run.standard_errors[self.rows, self.k]
+        return self._sorted_t(self.replicates - self.estimate, np.where(se > rounding, se, 0.0))
+
+    def _sorted_t(self, errors: np.ndarray, se: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            t = np.where(np.isinf(errors), errors, errors / se)
+        t[abs(self.replicates - self.estimate) <= self.tie] = 0
+        t.sort()
+        return t
+
+    # The rest serves only the default interval.
 
     @cached_property
     def safe_se(self) -> float:
@@ -160,14 +179,7 @@ class Distribution:
         return se
 
     @cached_property
-    def t(self) -> np.ndarray:
-        """Each error over its own se*, sorted. It is infinite for a resample with no spread."""
-        rounding = 1e-10 * self.formula_se + 4 * EPSILON * abs(self.estimate)
-        se = self.run.standard_errors[self.rows, self.k]
-        return self._sorted_t(self.replicates - self.estimate, np.where(se > rounding, se, 0.0))
-
-    @cached_property
-    def steadied_t(self) -> np.ndarray:
+    def floored_t(self) -> np.ndarray:
         """Like `t`, but no se* counts as less than a sixth of the sample's standard error."""
         estimate, se = self.unsquared(self.estimate, self.safe_se)
         replicates, ses = self.unsquared(
@@ -177,22 +189,15 @@ class Distribution:
 
     def unsquared(self, value: Any, se: Any) -> tuple[Any, Any]:
         """A variance and its standard error on the scale of the sd. Anything else is unchanged."""
-        if self.component.spread < 2:
+        if not self.component.is_variance:
             return value, se
         sd = np.sqrt(value)
         return sd, se / np.where(sd > 0, 2 * sd, np.inf)
 
-    def _sorted_t(self, errors: np.ndarray, se: np.ndarray) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            t = np.where(np.isinf(errors), errors, errors / se)
-        t[abs(self.replicates - self.estimate) <= self.tie] = 0
-        t.sort()
-        return t
-
     @cached_property
     def drift(self) -> float:
         """How far the joins between blocks have moved the replicates off the estimate."""
-        blocks = self.estimator.units.overlap > 1
+        blocks = self.estimator.units.are_blocks
         return float(np.median(self.ordered)) - self.estimate if blocks else 0.0
 
     @cached_property

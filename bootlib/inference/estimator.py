@@ -21,14 +21,15 @@ class Component(NamedTuple):
     bounds : the least and greatest that the true value can be, or None if we cannot know.
     flaw : why these data cannot show how much it varies, if they cannot.
     df : for a regression coefficient, the degrees of freedom of its standard error.
-    spread : 1 for a standard deviation, 2 for its square, and 0 for anything else.
+    is_spread, is_variance : whether it is a standard deviation or variance; and which.
     """
 
     name: str
     bounds: Ends | None = None
     flaw: str = ""
     df: float | None = None
-    spread: int = 0
+    is_spread: bool = False
+    is_variance: bool = False
 
 
 class Estimator:
@@ -55,8 +56,8 @@ class Estimator:
 
     def __init__(self, units: Units, rows: int) -> None:
         self.units, self.width = units, rows
-        n = float(units.strata.sum())
-        self.freedom = (n, n - len(units.strata))
+        n = float(units.stratum_sizes.sum())
+        self.freedom = (n, n - len(units.stratum_sizes))
 
     @property
     def sides(self) -> tuple["Estimator", ...]:

@@ -96,11 +96,11 @@ def steadied_t(boot: Distribution, p: float) -> float:
     """Bootstrap-t, but a resample with next to no spread cannot throw an end far away."""
     if boot.confined:
         raise DoesNotApply("near an end of the range, se* shrinks to nothing")
-    if boot.component.spread:  # a small sample says less about a spread than it seems to
+    if boot.component.is_spread:  # a small sample says less about a spread than it seems to
         p = expanded(boot, p)
     estimate, se = boot.unsquared(boot.estimate, boot.safe_se)
-    end = float(estimate - quantile(boot.steadied_t, 1 - p) * se)
-    return end * abs(end) if boot.component.spread == 2 else end
+    end = float(estimate - quantile(boot.floored_t, 1 - p) * se)
+    return end * abs(end) if boot.component.is_variance else end  # square it back, with its sign
 
 
 def jackknife_t(boot: Distribution, p: float) -> float:
@@ -108,13 +108,14 @@ def jackknife_t(boot: Distribution, p: float) -> float:
 
     A correlation or a regression can hang on a few rows, too few to make varied resamples.
     """
-    if not (boot.confined or boot.component.df):
+    is_coefficient = boot.component.df is not None
+    if not (is_coefficient or boot.confined):
         raise DoesNotApply("it is for correlations and regressions")
     df = boot.component.df or boot.estimator.freedom[1]
     margin, r = scipy.special.stdtrit(df, p) * boot.jackknife_se, boot.estimate
     if boot.component.bounds == (-1, 1):  # a correlation is worked on Fisher's scale
         return math.tanh(math.atanh(r) + margin / (1 - r * r)) if abs(r) < 1 else r
-    return boot.estimate - boot.bias + margin
+    return boot.estimate - boot.bias + margin  # R² is biased upwards, most of all near 0
 
 
 METHODS: dict[str, Callable[[Distribution, float], float]] = {
@@ -139,7 +140,9 @@ def choices() -> list[str]:
 
 def default(boot: Distribution) -> str:
     """The method that "auto" stands for: the span, unless the statistic is made of shares."""
-    return ["span", "clopper-pearson", "newcombe"][len(shares.find(boot))]
+    if found := shares.find(boot):
+        return "clopper-pearson" if len(found) == 1 else "newcombe"
+    return "span"
 
 
 def ends(boot: Distribution, method: str, level: float) -> Ends:

@@ -6,6 +6,7 @@ Efron and Tibshirani (1993), *An Introduction to the Bootstrap*, chapters 11 and
 Künsch (1989), "The jackknife and the bootstrap for general stationary observations".
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -27,7 +28,7 @@ def pulls(without: Callable[[np.ndarray], np.ndarray], units: Units, costly: boo
     """
     found = []
     for places in np.split(np.arange(units.count), units.starts[1:]):
-        team = min(-(-units.count // MOST_RUNS), len(places) // 2) if costly else 1
+        team = min(math.ceil(units.count / MOST_RUNS), len(places) // 2) if costly else 1
         if team > 1:
             places = np.random.default_rng(0).permutation(places)
         teams = places[: len(places) // team * team].reshape(-1, team)

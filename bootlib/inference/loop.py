@@ -12,30 +12,35 @@ from bootlib.inference.units import Units
 class Function(Estimator):
     """Any function of a sample, called on each resample in turn.
 
-    Two helpers keep the loop plain. A `Copier` makes a resample from the picks of the scheme,
-    as ``data[picks]`` would. A `Caller` calls the function, and explains what went wrong if it
-    fails.
+    Two helpers keep the loop plain. A `Copier` makes a resample, as ``data[rows]`` would. A
+    `Caller` calls the function, and explains what went wrong if it fails.
     """
 
     users_code = True
-    step = 100
+    step = 100  # resamples between reports of progress
 
     def replicates(self, statistic: Caller, picks: np.ndarray) -> np.ndarray:
-        """The statistic of each resample. A row of `picks` says which units a resample drew."""
+        """The loop. Each row of `picks` lists what the scheme drew for one resample."""
         replicates = []
         for resample in self.copier.resamples(picks):
             replicates.append(statistic.of(resample))
         return statistic.as_table(replicates)
 
     def evaluate(self, picks: np.ndarray, with_se: bool = False) -> list[np.ndarray]:
-        """Run the loop for the statistic and, if asked, for its standard error."""
-        found = [self.replicates(each, picks) for each in self.callers[: 1 + with_se]]
-        self.statistic.mend_rounding(found[0], lambda i: self.copier.resamples(picks[i]))
-        return found
+        """Run the loop for the statistic and, if asked, again for its standard error."""
+        replicates = self.replicates(self.statistic, picks)
+        self.statistic.mend_rounding(replicates, lambda i: self.copier.resamples(picks[i]))
+        if with_se:
+            return [replicates, self.replicates(self.callers[1], picks)]
+        return [replicates]
+
+    def undefined_cause(self) -> str:
+        return self.statistic.undefined_cause() or super().undefined_cause()
 
     def __init__(
         self, data: Data, units: Units, statistic: Statistic, se: Statistic | None = None
     ) -> None:
+        """Call the function on the sample itself, for the estimate."""
         super().__init__(units, len(data))
         self.data, self.statistic = data, Caller(statistic, data)
         self.estimate, self.vector = self.statistic.estimate, self.statistic.vector

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bootlib.inference.estimator import Estimator
+from bootlib.inference.estimator import Component, Estimator
 from bootlib.inference.loop import Function
 from bootlib.inference.plug_in import PlugIn
+from bootlib.inference.statistics import MEAN
 from bootlib.inference.support.batches import BATCH_DRAWS
 from bootlib.inference.support.calls import Statistic
 from bootlib.inference.support.validate import Data
@@ -24,7 +25,8 @@ class Simulated(Estimator):
         self.base, self.data, self.simulate = base, data, simulate
         self.components, self.estimate, self.vector = base.components, base.estimate, base.vector
         if isinstance(base, PlugIn):  # a model can go beyond the data
-            self.components = [base.formula.component]
+            is_share = base.formula is MEAN and np.isin(base.table, (0, 1)).all()
+            self.components = [Component("mean", (0, 1)) if is_share else base.formula.component]
         self.step = max(1, min(500, BATCH_DRAWS // len(data)))
         self.smooth, self.has_se = base.smooth, base.has_se
         if self.has_se:

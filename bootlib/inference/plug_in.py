@@ -16,6 +16,7 @@ from bootlib.inference.support.picks import sum_picks
 from bootlib.inference.units import Units
 
 Value = tuple[np.ndarray, Callable[[], np.ndarray]]  # a statistic, and a way to get its pulls
+ENOUGH_UNITS = 8  # so that all will rarely lie on one side of the true mean
 
 
 class Formula(NamedTuple):
@@ -90,8 +91,8 @@ class PlugIn(Estimator):
             by_row = self.multiply_out(table)
             self.sums, self.totals = by_row.sum(axis=1, keepdims=True), units.totals(by_row)
             self.estimate = formula.value(ECDFs(self, self.sums, len(table)))[0][0]
-        if not formula.covariances and self.freedom[0] >= 8:
-            # A skewed sample hides nothing on its short side: no mean of amounts is negative.
+        if formula.component.name == "mean" and self.freedom[0] >= ENOUGH_UNITS:
+            # A skewed sample hides little on its short side: a mean of amounts is not negative.
             low, high = table.min(), table.max()
             bounds = (low, np.inf) if 2 * self.estimate[0] < low + high else (-np.inf, high)
             self.components = [formula.component._replace(bounds=bounds)]

@@ -1,6 +1,5 @@
 """The calls that start a bootstrap. They join a statistic to its data and its scheme."""
 
-from functools import partial
 from typing import Any
 
 from bootlib.inference.difference import Difference
@@ -72,7 +71,7 @@ def bootstrap(
     >>> boot.estimate, round(boot.se, 1)  # the ideal standard error is 2 / sqrt(6)
     (5.0, 0.8)
     """
-    return result(Run(join(data, statistic, scheme, se, vectorized), B, seed))
+    return result(Run(make_estimator(data, statistic, scheme, se, vectorized), B, seed))
 
 
 def bootstrap_difference(
@@ -96,10 +95,10 @@ def bootstrap_difference(
     >>> bootstrap_difference([5, 7, 9], [1, 2, 2, 3], np.mean, seed=1).estimate
     5.0
     """
-    return result(Run(join_two(first, second, statistic, se, vectorized), B, seed))
+    return result(Run(make_difference(first, second, statistic, se, vectorized), B, seed))
 
 
-def join(
+def make_estimator(
     data: Any,
     statistic: Statistic,
     scheme: Scheme | Parametric | None = None,
@@ -113,18 +112,23 @@ def join(
         validate.function(se, "se")
     data = validate.rows(data, name)
     units = units_of(data, Rows() if isinstance(scheme, Parametric | None) else scheme)
-    fast = built_ins.estimator(data, statistic, units, name)
-    loop = partial(Vectorized if vectorized else Function, data, units, statistic, se)
-    if isinstance(scheme, Parametric):
-        return Simulated(fast if isinstance(fast, PlugIn) and not se else loop(), data, scheme.draw)
-    return fast if fast and not se else loop()
+    built_in = built_ins.estimator(data, statistic, units, name)
+    loop = Vectorized if vectorized else Function
+
+    if isinstance(scheme, Parametric):  # new data from a model, in place of picks
+        if se is None and isinstance(built_in, PlugIn):
+            return Simulated(built_in, data, scheme.draw)
+        return Simulated(loop(data, units, statistic, se), data, scheme.draw)
+    if se is None and built_in is not None:  # a formula, which is quicker than the loop
+        return built_in
+    return loop(data, units, statistic, se)
 
 
-def join_two(
+def make_difference(
     first: Any, second: Any, statistic: Statistic, se: Statistic | None, vectorized: bool
 ) -> Estimator:
     """The estimator of a difference between two samples."""
     return Difference(
-        join(first, statistic, None, se, vectorized, "the first sample"),
-        join(second, statistic, None, se, vectorized, "the second sample"),
+        make_estimator(first, statistic, None, se, vectorized, "the first sample"),
+        make_estimator(second, statistic, None, se, vectorized, "the second sample"),
     )

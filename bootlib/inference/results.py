@@ -29,12 +29,12 @@ class Interval:
     high: float
     level: float
     method: str
-    _wobble: Callable[[], Ends] | None = field(default=None, compare=False)
+    _find_mc_error: Callable[[], Ends] | None = field(default=None, compare=False)
 
     @cached_property
     def mc_error(self) -> Ends:
         """The Monte Carlo standard error of each end: how much it varies from seed to seed."""
-        return self._wobble() if self._wobble else (0.0, 0.0)
+        return self._find_mc_error() if self._find_mc_error else (0.0, 0.0)
 
     def clip(self, low: float = -np.inf, high: float = np.inf) -> "Interval":
         """The same interval, kept within the values that the parameter can take."""
@@ -61,7 +61,7 @@ class Interval:
 
     def _ends(self) -> str:
         width = self.high - self.low
-        error = max(self.mc_error) if self._wobble else width * 1e-5
+        error = max(self.mc_error) if self._find_mc_error else width * 1e-5
         error = min(max(error, width * 1e-5), width / 10) if error else width / 1000
         return f"({display.rounded(self.low, error)}, {display.rounded(self.high, error)})"
 
@@ -117,6 +117,7 @@ class Result(_Frozen):
     def __init__(self, run: Run, name: str, boot: Distribution) -> None:
         doubts.check_defined(name, boot)
         boot.finite.flags.writeable = False
+        # Going through vars() gets past __setattr__, which refuses every change.
         vars(self).update(_run=run, _boot=boot, name=name, estimate=boot.estimate)
         vars(self).update(replicates=boot.finite, undefined=run.B - len(boot.finite))
 
@@ -199,7 +200,9 @@ class Result(_Frozen):
         if method == "auto":
             method = intervals.default(self._boot)
         low, high = intervals.ends(self._boot, method, level)
-        return Interval(low, high, level, method, partial(doubts.wobble, self._boot, method, level))
+        return Interval(
+            low, high, level, method, partial(doubts.mc_error, self._boot, method, level)
+        )
 
     def _attempt(self, level: float, method: str) -> Interval | None:
         with suppress(DoesNotApply):
@@ -216,7 +219,7 @@ class Result(_Frozen):
         if not (interval := self._attempt(0.95, "auto")):
             note = f"A term with no interval has none because {self._boot.component.flaw}."
             return [numbers[0], "", "", "none", ""], [note]
-        notes = [*self._doubts(interval), *doubts.left_out(self._boot)]
+        notes = [*self._doubts(interval), *doubts.notes(self._boot)]
         return [*numbers, interval._ends(), interval.method], notes
 
     def _table(self) -> tuple[str, list[list[str]], list[str]]:
@@ -236,10 +239,17 @@ class VectorResult(_Frozen):
 
     def __getitem__(self, key: str | int) -> Result:
         if not isinstance(key, str):
+            if str(key) in self.names and self.names.index(str(key)) != key:
+                validate.warn(
+                    f'[{key}] counts positions from 0. For the name {key}, use ["{key}"].'
+                )
             return self._parts[key]
         if key not in self.names:
             raise KeyError(f"There is no {key!r} in this result. It has: {', '.join(self.names)}.")
         return self._parts[self.names.index(key)]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self._parts)
 
     def __len__(self) -> int:
         return len(self._parts)
@@ -254,7 +264,9 @@ class VectorResult(_Frozen):
     @property
     def replicates(self) -> np.ndarray:
         """A row for each resample on which every component is defined."""
-        values = np.column_stack([part._boot.run.values[:, part._boot.k] for part in self._parts])
+        values = np.column_stack(
+            [part._boot.run.replicates[:, part._boot.k] for part in self._parts]
+        )
         return values[np.isfinite(values).all(axis=1)]
 
     @property

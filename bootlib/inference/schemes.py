@@ -3,6 +3,7 @@
 The rule of lesson 9 is to resample in the way that the data arose.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -126,7 +127,7 @@ class Blocks:
         labels.check_time_order(data)
         # A block starts at each row. Units n to 2n - 1 are the same blocks again, cut short to
         # end a resample at exactly n rows.
-        blocks = -(-n // length)
+        blocks = math.ceil(n / length)
         size = np.repeat([length, n - (blocks - 1) * length], n)
         groups = Groups(np.arange(n + length) % n, np.tile(np.arange(n), 2), size)
         draw = partial(self._draw, n, blocks)

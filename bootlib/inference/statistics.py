@@ -91,8 +91,8 @@ def correlation_of(F: ECDFs) -> Value:
 
 
 MEAN = Formula(Component("mean", ANYWHERE), mean_of, covariances=False)
-SD = Component("standard deviation", (0.0, np.inf), spread=1)
-VARIANCE = Component("variance", (0.0, np.inf), spread=2)
+SD = Component("standard deviation", (0.0, np.inf), is_spread=True)
+VARIANCE = Component("variance", (0.0, np.inf), is_spread=True, is_variance=True)
 # Each function, and its formula. A function of your own that gives the same replicates as one
 # of these is treated as that one.
 FORMULAS: dict[Callable[..., Any], Formula] = {
@@ -100,6 +100,6 @@ FORMULAS: dict[Callable[..., Any], Formula] = {
     np.std: Formula(SD, partial(sd_of, ddof=0)),
     sd: Formula(SD, partial(sd_of, ddof=1)),
     np.var: Formula(VARIANCE, partial(variance_of, ddof=0)),
-    partial(np.var, ddof=1): Formula(VARIANCE, partial(variance_of, ddof=1)),
+    partial(np.var, ddof=1): Formula(VARIANCE, partial(variance_of, ddof=1)),  # pandas' .var()
     correlation: Formula(Component("correlation", (-1.0, 1.0)), correlation_of, columns=2),
 }

@@ -69,6 +69,11 @@ class Units:
     overlap: int = 1
     labels: np.ndarray | None = None
 
+    @property
+    def are_blocks(self) -> bool:
+        """Whether the units overlap, as only blocks do."""
+        return self.overlap > 1
+
     @cached_property
     def listed(self) -> np.ndarray:
         """Every unit, stratum by stratum. A unit's *place* is its position in this list."""
@@ -80,12 +85,12 @@ class Units:
     def sample(self) -> np.ndarray:
         """The picks that make up the sample itself."""
         picks = self.listed[:: self.overlap].copy()
-        if self.overlap > 1:
+        if self.are_blocks:
             picks[-1] += self.count  # the last block is cut to fit
         return picks
 
     @cached_property
-    def strata(self) -> np.ndarray:
+    def stratum_sizes(self) -> np.ndarray:
         """How many independent units each stratum holds."""
         if self.stratum is None:
             return np.array([self.count / self.overlap])
@@ -94,7 +99,7 @@ class Units:
     @cached_property
     def starts(self) -> np.ndarray:
         """The place where each stratum begins."""
-        return (self.strata.cumsum() - self.strata).astype(int)
+        return (self.stratum_sizes.cumsum() - self.stratum_sizes).astype(int)
 
     @cached_property
     def ragged(self) -> bool:
@@ -138,7 +143,10 @@ class Units:
     def standard_error(self, pulls: np.ndarray, counts: Any = None) -> np.ndarray:
         """The standard error of a statistic, from the pulls of independent units.
 
-        The error is about the sum of the pulls, so its variance is the sum of their squares.
+        A unit's *pull* is how far it moves the estimate. The jackknife measures it, and a
+        built-in statistic also has a formula for it. The error is about the sum of the pulls,
+        so its variance is the sum of their squares.
+
         A stratum of m units has a fixed size, so its pulls are measured from their own mean,
         and the sum is raised by m / (m - 1), as in a sample variance.
 
@@ -151,7 +159,7 @@ class Units:
         >>> float(units.standard_error((x - x.mean()) / 4).round(6))
         1.0
         """
-        m = self.strata
+        m = self.stratum_sizes
         if self.stratum is not None:
             drawn = pulls if counts is None else pulls * counts
             means = np.add.reduceat(drawn, self.starts, axis=-1) / m

@@ -36,6 +36,7 @@ def assert_same(a, b):
         (np.mean, TABLE.y, lambda d: d.y.sum() / len(d)),
         (np.mean, TABLE.y - TABLE.x, lambda d: (d.y - d.x).mean()),
         (np.mean, TABLE.y > 3, lambda d: (d.y > 3).mean()),
+        (bl.sd, 12**0.5 * TABLE.y, lambda d: d.y.std() * 12**0.5),
         (np.median, TABLE.y, lambda d: d.y.quantile(0.5)),
         (bl.correlation, TABLE[["x", "y"]], lambda d: d.y.corr(d.x)),
         (bl.slope, TABLE[["y", "x"]], lambda d: np.polyfit(d.y, d.x, 1)[0]),
@@ -54,6 +55,34 @@ def test_a_spelling_is_recognised_in_every_kind_of_call():
     both = (bl.bootstrap_difference(y[:9], y[9:], f, 300, seed=1) for f in (pd.Series.std, bl.sd))
     assert_same(*(boot.interval() for boot in both))
     assert_same(default([0] * 40, lambda x: x.mean()), default([0] * 40, np.mean))
+
+
+def test_a_share_is_exact_in_any_spelling_and_with_any_options():
+    ratings = pd.Series([1, 2, 2, 3, 5] * 6 + [4] * 3)
+    right = default(ratings == 4, np.mean)
+    shares = bl.bootstrap(ratings, lambda s: s.value_counts(normalize=True), 300, seed=1)
+    assert_same(shares["4"].interval(), right)
+    assert_same(default(ratings == 4, np.mean, se=stats.sem), right)
+    assert (
+        default(ratings == 4, np.mean, scheme=bl.Parametric(lambda r, n: r.random(n) < 0.1)).low
+        == 0
+    )
+
+
+def test_a_rare_event_is_recognised_in_a_large_sample_without_trying_each_row():
+    x, calls = np.random.default_rng(1).normal(size=60_000), []
+    ours = default(x, lambda s: calls.append(1) or np.mean(s > 3.8))
+    assert tuple(ours) == pytest.approx(stats.binomtest((x > 3.8).sum(), 60_000).proportion_ci())
+    assert len(calls) < 2_000
+
+
+def test_a_given_standard_error_works_in_a_large_stratified_sample():
+    table, strata = (
+        np.random.default_rng(1).normal(size=(1_200, 2)),
+        bl.Strata(np.arange(1_200) % 3),
+    )
+    interval = default(table, bl.correlation, se=lambda d: 0.03, scheme=strata)
+    assert bl.correlation(table) in interval
 
 
 def test_an_equal_estimate_is_not_enough_to_be_recognised():

@@ -41,6 +41,8 @@ def test_whole_categories_keep_their_names():
         ("y ~ (x)**2", "I(x**2)"),
         ("y ~ x*x", "I(x**2)"),
         ("y ~ np.log(x)**2", "I(np.log(x)**2)"),
+        ("y ~ as.factor(z)", "C(x)"),
+        ("y ~ np.log(z - 1)", "undefined in row 4"),
         ("y ~ x - z", "inside I()"),
         ("y - z ~ x", "inside I()"),
     ],

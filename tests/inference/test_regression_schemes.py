@@ -107,7 +107,8 @@ def test_a_term_that_resamples_of_clusters_often_lose_is_named():
     fit = bl.ols("invest ~ I(firm < 'B') + value", FIRMS)  # two firms of eleven
     with pytest.raises(ValueError, match="firm < 'B'.*merge rare categories") as caught:
         fit.bootstrap(bl.Clusters("firm"), seed=1)
-    assert "wild" not in str(caught.value)
+    assert '"wild" with clusters=' in str(caught.value)
+    assert fit.bootstrap("wild", 500, seed=1, clusters="firm").summary().low.notna().all()
 
 
 @pytest.mark.parametrize(

@@ -60,10 +60,72 @@ def test_a_cluster_drawn_twice_is_two_clusters(data, labels, statistic):
     np.testing.assert_allclose(ours.replicates.ravel(), run(MEANS, np.mean).replicates)
 
 
-def test_groups_inside_a_cluster_are_copied_too():
-    table = MARKS.assign(room=np.arange(24) // 2)
-    boot = run(table, lambda d: len(d) / d.room.nunique(), scheme=bl.Clusters("school"))
+ROOM = pd.Series(np.arange(24) // 2)
+
+
+@pytest.mark.parametrize("room", [ROOM, ROOM * 1.0, ROOM.astype(str), ROOM.where(ROOM != 1)])
+def test_groups_inside_a_cluster_are_copied_too(room):
+    table = MARKS.assign(room=room)
+    boot = run(table, lambda d: d.room.count() / d.room.nunique(), scheme=bl.Clusters("school"))
     assert set(boot.replicates) == {2}
+
+
+def test_a_cluster_may_be_named_by_two_columns_or_have_one_row():
+    table = MARKS.assign(town=SCHOOL // 3, number=SCHOOL % 3)
+    by_pair = run(
+        table,
+        lambda d: d.groupby(["town", "number"]).mark.mean().mean(),
+        scheme=bl.Clusters(SCHOOL),
+    )
+    assert_same(by_pair, run(MEANS, np.mean))
+    singles = run(
+        MEANS.reset_index(),
+        lambda d: d.mark.sum() / d.school.nunique(),
+        scheme=bl.Clusters("school"),
+    )
+    assert_same(singles, run(MEANS, np.mean))
+
+
+def test_a_category_that_crosses_clusters_keeps_its_labels():
+    table = MARKS.assign(arm=np.arange(24) % 2, firm=np.arange(24) // 4)  # balanced
+
+    def spread(d):
+        return d.groupby("arm").mark.mean().std()
+
+    ours = run(table, spread, scheme=bl.Clusters("firm"))
+    assert_same(
+        ours, run(np.arange(24), lambda i: spread(table.iloc[i]), scheme=bl.Clusters(table.firm))
+    )
+
+
+@pytest.mark.parametrize("trend", [stats.linregress, stats.kendalltau])
+def test_row_labels_that_are_used_as_numbers_are_kept(trend):
+    years = MARKS.mark.set_axis(range(1980, 2004))
+    as_column = run(years.reset_index(), lambda d: trend(d["index"], d.mark)[0])
+    assert_same(run(years, lambda s: trend(s.index, s)[0]), as_column)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "statistic", "risk"),
+    [
+        (bl.Clusters(SCHOOL), lambda d: d.mark.groupby(MARKS.school).sum().mean(), "merge"),
+        (bl.Blocks(3), lambda d: d.sort_index().mark.autocorr(), "undo its blocks"),
+        (bl.Blocks(3), lambda d: d.sort_values("day").mark.autocorr(), "undo its blocks"),
+    ],
+)
+def test_labels_that_cannot_be_renewed_bring_a_warning(scheme, statistic, risk):
+    with pytest.warns(bl.BootstrapWarning, match=risk):
+        run(MARKS.assign(day=pd.date_range("2020", periods=24)), statistic, scheme=scheme)
+
+
+def test_values_whose_names_repeat_stay_apart():
+    boot = run(MARKS, lambda d: pd.concat([d.mean(), d.median()]))
+    np.testing.assert_allclose(boot.estimate, [*MARKS.mean(), *MARKS.median()])
+
+
+def test_a_position_that_is_also_a_name_brings_a_warning():
+    with pytest.warns(bl.BootstrapWarning, match="counts positions"):
+        run(pd.Series([1, 2, 3] * 9), lambda s: s.value_counts().sort_index())[1]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +133,7 @@ def test_groups_inside_a_cluster_are_copied_too():
     [lambda d: MEANS[d.school].mean(), lambda d: d.school.std(), lambda d: d.school.max()],
 )
 def test_labels_whose_values_matter_are_kept_with_a_warning(statistic):
-    with pytest.warns(bl.BootstrapWarning, match="what the clusters are called"):
+    with pytest.warns(bl.BootstrapWarning, match="reads the values of 'school'"):
         ours = run(MARKS, statistic, scheme=bl.Clusters("school"))
     rows = run(np.arange(24), lambda i: statistic(MARKS.iloc[i]), scheme=bl.Clusters(SCHOOL))
     assert_same(ours, rows)

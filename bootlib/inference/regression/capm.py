@@ -31,8 +31,11 @@ def capm(asset: Any, market: Any, risk_free: Any = 0.0) -> Fit:
     if rate is None:
         rate = validate.column([risk_free], "capm", "risk_free", 1)
     y, x = returns["asset"] - rate, returns["market"] - rate
-    if isinstance(index, pd.DatetimeIndex) and len(x) >= 20 and max(x.min(), y.min()) > 1:
-        raise ValueError("These look like prices, not returns. Convert them with bl.returns.")
+    for name in "asset", "market":  # a price stays positive, and near where it last was
+        each = returns[name]
+        wanders = isinstance(index, pd.DatetimeIndex) or np.diff(each).std() < each.std() / 2
+        if len(each) >= 20 and each.min() > 1 and wanders:
+            raise ValueError("These look like prices, not returns. Convert them with bl.returns.")
     _check_units(returns["asset"], returns["market"], rate)
     solution = LeastSquares(np.column_stack([np.ones(len(x)), x]), y, ["alpha", "beta"])
     response = pd.Series(y, index, name="excess return")

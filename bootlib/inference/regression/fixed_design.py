@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bootlib.inference.regression.least_squares import LeastSquares, left_out
+from bootlib.inference.regression.least_squares import LeastSquares, deleted_residuals
 from bootlib.inference.regression.refits import Refit
 from bootlib.inference.support.picks import draw_picks
 from bootlib.inference.units import Units
@@ -17,8 +17,8 @@ from bootlib.inference.units import Units
 class Residual(Refit):
     """The new errors are a resample of the residuals (Efron, 1979)."""
 
-    def __init__(self, fit: LeastSquares, units: Units, absorb: bool = False) -> None:
-        super().__init__(fit, units, absorb)
+    def __init__(self, fit: LeastSquares, units: Units) -> None:
+        super().__init__(fit, units)
         self.fitted = fit.y - fit.residuals
         # A replicate needs only the sums of the new errors times each of these.
         self.factors = np.vstack([self.Q.T, np.ones(fit.n), self.fitted])
@@ -42,7 +42,7 @@ class Residual(Refit):
 
     def row_se(self, errors: np.ndarray, shift: np.ndarray) -> np.ndarray:
         """HC3. A row's pull is its weight times its residual: the weight, counted e² times."""
-        residuals = left_out(errors - shift.T @ self.Z[:-1], (self.Q**2).sum(axis=1))
+        residuals = deleted_residuals(errors - shift.T @ self.Z[:-1], self.own_leverage)
         return self.units.standard_error(self.weights[self.measured, None], residuals**2)
 
 
@@ -56,8 +56,10 @@ class Wild(Residual):
     clustered errors". Ours is the unrestricted form, which imposes no null hypothesis.
     """
 
+    absorbs = True
+
     def __init__(self, fit: LeastSquares, units: Units) -> None:
-        super().__init__(fit, units, absorb=True)
+        super().__init__(fit, units)
         self.parts = units.totals(self.factors * fit.residuals)
 
     def draw(self, rng: np.random.Generator, size: int) -> np.ndarray:

@@ -6,8 +6,6 @@ import numpy as np
 
 from bootlib.inference.units import Units
 
-EPSILON = np.finfo(float).eps
-
 
 class LeastSquares:
     """y on the columns of X, worked in an orthonormal basis Q of those columns.
@@ -36,7 +34,7 @@ class LeastSquares:
         coordinates = self.Q.T @ (y - y_shift)
         self.params = self.to_params @ coordinates + intercept * y_shift
         self.residuals = y - y_shift - self.Q @ coordinates
-        if np.linalg.norm(self.residuals) <= 20 * EPSILON * np.linalg.norm(y):
+        if np.linalg.norm(self.residuals) <= 20 * np.finfo(float).eps * np.linalg.norm(y):
             self.residuals[:] = 0  # a perfect fit, but for rounding
         self.leverage = (self.Q**2).sum(axis=1)
 
@@ -67,7 +65,7 @@ class LeastSquares:
         return basis, reach > 1e-6 * np.linalg.norm(self.to_params, axis=1)
 
 
-def left_out(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
+def deleted_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
     """e / (1 - h): each row's residual from a fit without it. A row with leverage 1 gives 0."""
     room = 1 - leverage
     room[room < 1e-9] = np.inf

@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from bootlib.inference.estimator import ANYWHERE, Component, Estimator
-from bootlib.inference.regression.least_squares import LeastSquares, left_out
+from bootlib.inference.regression.least_squares import LeastSquares, deleted_residuals
 from bootlib.inference.support.batches import BATCH_DRAWS
 from bootlib.inference.support.matrices import SINGULAR, solve
 from bootlib.inference.support.picks import count_picks, sum_picks
@@ -33,19 +33,20 @@ MOST_PRODUCTS = 100_000_000  # numbers kept for groups of rows: 800 MB
 class Refit(Estimator):
     """A regression's coefficients and R², or `only` one coefficient.
 
-    With clusters, or if told to `absorb`, the terms that a single unit decides are taken out
-    first: a cluster's own intercept, say. A resample that lacks the unit then still has a fit.
+    With clusters, or in a subclass that `absorbs`, the terms that a single unit decides are
+    taken out first: a cluster's own intercept, say. A resample that lacks the unit then still
+    has a fit.
     """
 
     smooth = True
+    absorbs = False
 
-    def __init__(
-        self, fit: LeastSquares, units: Units, absorb: bool = False, only: int | None = None
-    ) -> None:
-        absorb = absorb or units.labels is not None
+    def __init__(self, fit: LeastSquares, units: Units, only: int | None = None) -> None:
+        absorb = self.absorbs or units.labels is not None
         basis, lone = fit.shared_basis(units) if absorb else (np.eye(fit.p), np.zeros(fit.p))
         self.fit, self.Q, self.to_params = fit, fit.Q @ basis, fit.to_params @ basis
         self.Z, self.q = np.vstack([self.Q.T, fit.residuals]), basis.shape[1]
+        self.own_leverage = (self.Q**2).sum(axis=1)
         super().__init__(units, max(fit.n, self.q**2 if units.groups else fit.p**2))
         self.has_se, self.vector = units.independent, only is None
         if units.groups:
@@ -65,7 +66,7 @@ class Refit(Estimator):
         self.estimate = np.append(fit.params, fit.r_squared)[self.shown]
         self.measured = [j for j in range(fit.p)[self.shown] if not lone[j]]
         if not self.measured:
-            raise ValueError(f"No term can be bootstrapped, because each time {flaw}.")
+            raise ValueError(f"Every term rests on a single {unit}, so none can be bootstrapped.")
         self.y_totals = units.totals(np.array([fit.y, fit.y**2]))
 
     def degrees_of_freedom(self) -> np.ndarray:
@@ -122,7 +123,7 @@ class Refit(Estimator):
             scores = np.take_along_axis(scores, picks[:, None], -1)
             found = [self.units.standard_error(np.einsum("qr,rqu->ru", b, scores)) for b in bread]
         else:
-            errors = left_out(to_residuals @ self.Z, self.leverage(inverse))
+            errors = deleted_residuals(to_residuals @ self.Z, self.leverage(inverse))
             place = slice(None) if self.units.stratum is None else self.units.listed
             Q, errors, counts = self.Z[:-1, place], errors[:, place], counts[:, place]
             found = [self.units.standard_error(b.T @ Q * errors, counts) for b in bread]
@@ -149,7 +150,7 @@ class Refit(Estimator):
         else:
             rows = picks[:, 0]
             Q, e = self.Q[rows], fit.residuals[rows]
-            errors = left_out(e, (Q**2).sum(axis=1))
+            errors = deleted_residuals(e, self.own_leverage[rows])
             shift, sse = -Q.T * errors, fit.sse - e * errors
         y_sums = np.array([[fit.y.sum()], [fit.sst]]) - sum_picks(self.y_totals, picks)
         return self.values(shift, sse, y_sums, fit.n - self.units.length(picks))
@@ -163,9 +164,11 @@ class Refit(Estimator):
         if not lost.size:
             return "R² needs the response to vary, and in those resamples it was constant."
         involved = abs(lost) > 1e-6 * np.linalg.norm(self.to_params, axis=1)
+        wild = ' Or use "wild" with clusters=, which keeps every cluster.'
+        wild = "" if self.units.labels is None else wild
         last = np.where(involved[:, self.measured], self.measured, 0).max(axis=1)
         return (
             f"In those resamples '{self.fit.terms[np.bincount(last).argmax()]}' was constant, or a "
             f"combination of other terms, because it rests on very few rows or clusters. "
-            "Leave it out, or merge rare categories."
+            f"Leave it out, or merge rare categories.{wild}"
         )

@@ -7,7 +7,7 @@ on a slightly altered sample, and see whether its answer changes.
 
 import dataclasses
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
 from typing import Any
 
@@ -33,6 +33,8 @@ class Caller:
                 validate.blame_data(data, f"The statistic failed on the sample ({error}).")
             raise
         self.keys = list(answer.keys()) if isinstance(answer, Mapping | pd.Series) else []
+        if len(set(self.keys)) < len(self.keys):  # names that repeat tell nothing apart
+            self.keys = []
         self.absent: dict[Any, float] = {}
         self.estimate = _table([self.in_order(answer, data)])[0]
         self.vector = bool(self.keys) or np.ndim(answer) > 0
@@ -52,8 +54,7 @@ class Caller:
         except Exception as error:
             raise ValueError(
                 f"The statistic works on the sample, but failed on a resample with {error!r}. "
-                f"{categories.what_is_lacking(self.data, resample)} Or have your function return "
-                "np.nan for such a resample, to leave it out."
+                f"{categories.what_is_lacking(self.data, resample, repr(error))}"
             ) from error
         return self.in_order(_named(answer), resample) if self.keys else answer
 
@@ -66,8 +67,10 @@ class Caller:
 
     def in_order(self, answer: Any, resample: Data) -> Any:
         """Named values, in the order that the sample gave them."""
-        if not isinstance(answer, Mapping | pd.Series):
+        if not (self.keys and isinstance(answer, Mapping | pd.Series)):
             return answer
+        if list(answer.keys()) == self.keys:
+            return [value for _, value in answer.items()]
         values = dict(answer.items())
         for key in self.keys:
             if key not in values and key not in self.absent:
@@ -86,22 +89,34 @@ class Caller:
             return 0.0  # it is a total, or a part of a whole
         raise ValueError(
             f"The statistic gave no value for {key!r} on a resample that lacks that category. "
-            f"{categories.what_is_lacking(self.data, resample)} Or return every name each time: "
-            "with 0 for a count or share of nothing, and np.nan for what is undefined."
+            f"{categories.what_is_lacking(self.data, resample, repr(key))}"
         )
 
-    def probe(self, data: Data) -> np.ndarray | None:
-        """The function's values on altered data, or None if it fails or omits some."""
+    def undefined_cause(self) -> str:
+        """The categories whose loss left the function undefined, if any did."""
+        lost = [*self.baselines.values(), *(k for k, v in self.absent.items() if np.isnan(v))]
+        return f"Those resamples have no rows of {lost[0]!r}. {categories.CURE}" if lost else ""
+
+    def probe(self, data: Data, absent: float | None = None) -> np.ndarray | None:
+        """The function's values on altered data, or None if it fails.
+
+        A name that it omits gets the value `absent`, or else counts as a failure.
+        """
         with suppress(Exception), warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
             answer = _named(self.function(data.copy()))
-            return self.as_table([[answer[key] for key in self.keys] if self.keys else answer])[0]
+            if self.keys:
+                answer = [answer[k] if absent is None else answer.get(k, absent) for k in self.keys]
+            return self.as_table([answer])[0]
         return None
 
-    def ignores(self, altered: Data) -> bool:
-        """Whether the function gives the estimate on this altered sample too."""
+    def ignores(self, altered: Data, original: Data | None = None) -> bool:
+        """Whether the function gives the same answer on altered data: the sample, by default."""
         values = self.probe(altered)
-        return values is not None and np.allclose(values, self.estimate, 1e-8, atol=1e-14)
+        expected = self.estimate if original is None else self.probe(original)
+        if values is None or expected is None:
+            return False
+        return np.allclose(values, expected, rtol=1e-8, atol=1e-14)
 
     def mend_rounding(
         self, replicates: np.ndarray, remake: Callable[[Any], Iterable[Data]]
@@ -140,14 +155,23 @@ def _named(answer: Any) -> Any:
     return answer
 
 
+def _odd(answers: list[Any]) -> str:
+    """One answer of each type and length."""
+    kinds = {
+        (type(each), len(each) if isinstance(each, Sized) and np.iterable(each) else 0): each
+        for each in answers
+    }
+    return ", and also ".join(f"{each!r:.100}" for each in list(kinds.values())[:2])
+
+
 def _table(answers: list[Any]) -> np.ndarray:
     try:
         table = np.array([np.nan if each is pd.NA else each for each in answers], dtype=float)
     except (TypeError, ValueError):
         table = np.empty(0)
-    if answers[0] is None or table.ndim > 2 or not table.size:
+    if any(each is None for each in answers) or table.ndim > 2 or not table.size:
         raise ValueError(
-            "The statistic must return a number, or a flat list of numbers that is always "
-            f"the same length, but it returned {answers[0]!r:.200}."
+            "The statistic must return a number, or a flat list of numbers that is always the "
+            f"same length, even if a resample lacks a category. It returned {_odd(answers)}."
         )
     return table.reshape(len(answers), -1)

@@ -9,6 +9,11 @@ import pandas as pd
 
 from bootlib.inference.support.validate import Data
 
+CURE = (
+    "To keep every group in a comparison of groups, resample within them with bl.Strata, "
+    "merging any that has one row."
+)
+
 
 def repeating(data: Data) -> dict[int, pd.Series]:
     """The columns in which some value repeats, by position. Only those can be categories."""
@@ -20,18 +25,26 @@ def repeating(data: Data) -> dict[int, pd.Series]:
     return found
 
 
-def what_is_lacking(data: Data, resample: Data) -> str:
-    """Say what a resample has lost, and which scheme would keep it."""
-    drawn = pd.DataFrame(resample)
+def what_is_lacking(data: Data, resample: Data, clue: str) -> str:
+    """Say what a resample has lost, preferring a category named in the `clue`, and what helps."""
+    drawn, lost = pd.DataFrame(resample), []
     for j, values in sorted(repeating(data).items(), key=lambda each: each[1].nunique()):
         kept = values.isin(drawn.iloc[:, j]) | values.isna()
-        if kept.any() and not kept.all() and values.nunique() <= len(values) / 2:
-            cure = "Merge it with a similar category."
-            if values.value_counts().loc[lambda count: count > 0].min() > 1:
-                cure = "If the groups' sizes were fixed, resample within them with bl.Strata."
+        if kept.any() and values.nunique() <= len(values) / 2:
             where = f"{values.name} = " if isinstance(data, pd.DataFrame) else "the value "
-            return f"That resample has no rows with {where}{values[~kept].tolist()[0]!r}. {cure}"
-    return "A resample repeats some rows and lacks others: make the function allow for that."
+            lost += [
+                (repr(x) not in clue, f"{where}{x!r}") for x in values[~kept].unique().tolist()
+            ]
+    if lost and "ZeroDivision" not in clue:
+        return (
+            f"That resample has no rows with {min(lost, key=lambda each: each[0])[1]}. For its "
+            "count or share, have the function use 0, as with .get(name, 0). For what is then "
+            f"undefined, such as its mean, return np.nan. {CURE}"
+        )
+    return (
+        "A resample repeats some rows and lacks others. Have the function return np.nan where it "
+        "is undefined, and divide with np.divide, which gives infinity for a divisor of 0."
+    )
 
 
 def baselines(

@@ -1,7 +1,8 @@
 """Making a resample from picks, so that a copy of a row or cluster is not taken for its twin.
 
 pandas lines up rows by their labels, and ``groupby`` merges clusters by theirs. So the copies
-in a resample get fresh labels, unless the function needs the old ones to look something up.
+in a resample get fresh labels, unless the function reads the old ones. To find out, we give it
+the sample with scrambled labels, and see whether its answer changes.
 """
 
 from collections.abc import Iterator
@@ -10,90 +11,129 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bootlib.inference.support import categories, validate
+from bootlib.inference.support import labels, validate
 from bootlib.inference.support.calls import Caller
 from bootlib.inference.support.validate import Data
 from bootlib.inference.units import Units
 
 FRESH = -1_000_000  # fresh labels lie below this, where a look-up among real ones must fail
+MERGED = (
+    "The statistic reads {}, so a cluster drawn twice keeps the same ones, and groupby would "
+    "merge the copies. If it groups by them, give it a column of IDs to group by, and use that "
+    "column for nothing else."
+)
+UNDONE = (
+    "The statistic reads {}, which each block carries with it. Sorting or grouping a resample "
+    "by them would undo its blocks. If it does either, sort beforehand, and go by position."
+)
 
 
 class Copier:
     """Makes the resamples of `data` for these functions."""
 
     def __init__(self, data: Data, units: Units, callers: list[Caller]) -> None:
-        self.data, self.units = data, units
-
-        def ignored(altered: Data) -> bool:
-            return all(caller.ignores(altered) for caller in callers)
-
-        rows_are_labelled = not isinstance(data, np.ndarray) and data.index.is_unique
-        self.fresh_index = rows_are_labelled and ignored(_with_fresh_index(data.copy()))
-        self.ids = []
-        for place, values in _id_columns(data, units).items():
-            if (
-                place >= 0
-                and isinstance(data, pd.DataFrame)
-                and ignored(data.drop(columns=values.name))
-            ):
-                continue  # the function does not read it
-            codes, text = pd.factorize(values)[0], values.dtype.kind not in "iuf"
-            if ignored(_with_ids(data.copy(), place, codes, text)):
-                self.ids.append((place, codes, text))
-            elif (values.to_numpy() == units.labels).all():
-                validate.warn(
-                    "The statistic depends on what the clusters are called, so a cluster drawn "
-                    "twice keeps one label, and groupby would merge the two. If you group by the "
-                    "labels, copy them to a second column, and use that one only for grouping."
-                )
+        self.data, self.units, self.callers = data, units, callers
+        self.fresh_index = False
+        self.ids: list[tuple[int, np.ndarray]] = []  # each column of IDs: its place and codes
+        risk = UNDONE if units.are_blocks else MERGED if units.labels is not None else ""
+        if not isinstance(data, np.ndarray) and data.index.is_unique:
+            self.fresh_index = self.ignored(
+                _with_index(data.copy(), _scrambled(np.arange(len(data))))
+            )
+            if risk and not self.fresh_index:
+                validate.warn(risk.format("the row labels"))
+        for place, values in _columns(data).items() if risk else ():
+            if units.are_blocks:
+                doubtful = place >= 0 and labels.holds_dates(values) and self.reads(place)
+            else:
+                doubtful = self.try_as_ids(place, values)
+            if doubtful:
+                validate.warn(risk.format(f"the values of {values.name!r}"))
 
     def resamples(self, picks: np.ndarray) -> Iterator[Data]:
         """A resample for each row of picks, of the same kind as the data."""
         for i, rows in enumerate(self.units.rows(picks)):
             resample = self.data.take(rows, 0)
-            for place, codes, text in self.ids:
+            for place, codes in self.ids:
                 copy = np.repeat(np.arange(picks.shape[1]), self.units.sizes(picks[i]))
                 ids = pd.factorize(copy * len(codes) + codes[rows])[0]
-                resample = _with_ids(resample, place, ids, text)
-            yield _with_fresh_index(resample) if self.fresh_index else resample
+                resample = _with_ids(resample, place, FRESH - ids)
+            if self.fresh_index:
+                resample = _with_index(resample, pd.RangeIndex(FRESH - len(rows), FRESH))
+            yield resample
+
+    def ignored(self, altered: Data) -> bool:
+        """Whether the functions give the same answers on this altered sample."""
+        return all(caller.ignores(altered) for caller in self.callers)
+
+    def reads(self, place: int) -> bool:
+        """Whether the functions may need a column."""
+        data = self.data
+        if place < 0 or not isinstance(data, pd.DataFrame):
+            return True
+        return not self.ignored(data.drop(columns=data.columns[place]))
+
+    def try_as_ids(self, place: int, values: pd.Series) -> bool:
+        """Add a column to `ids` if it only tells apart clusters, or groups within clusters.
+
+        Returns whether it seems to name such groups, and yet cannot be relabelled.
+        """
+        named: Any = self.units.labels
+        is_cluster, numeric = pd.Index(values).equals(pd.Index(named)), values.dtype.kind in "biuf"
+        measured = values.dtype.kind == "f" and (values % 1 > 0).any()
+        if not is_cluster and (measured or values.is_unique or not self.reads(place)):
+            return False
+        codes, cluster = pd.factorize(values, use_na_sentinel=False)[0], pd.factorize(named)[0]
+        within = pd.factorize(cluster * len(codes) + codes)[0]
+        # Some labels occur in several clusters. In a balanced sample, splitting those by cluster
+        # can leave the answer alone by chance, so try an unbalanced one too.
+        part = np.flatnonzero(np.random.default_rng(0).random(len(codes)) < 0.8)
+        for fresh in _scrambled(within), -_scrambled(within):
+            altered = _with_ids(self.data.copy(), place, fresh)
+            if not self.ignored(altered) or not all(
+                caller.ignores(altered.take(part, 0), self.data.take(part, 0))
+                for caller in self.callers
+                if within.max() > codes.max()
+            ):
+                mostly_nested = within.max() < 1.2 * codes.max()
+                renamed = _with_ids(self.data.copy(), place, _scrambled(codes))
+                return is_cluster or (mostly_nested and (not numeric or self.ignored(renamed)))
+        if self.reads(place):
+            self.ids.append((place, codes))
+        return False
 
 
-def _with_fresh_index(data: Any) -> Data:
-    fresh = pd.RangeIndex.from_range(range(FRESH - len(data), FRESH))
+def _scrambled(codes: np.ndarray) -> np.ndarray:
+    """New labels, out of order and unevenly spaced, so that any use of their values shows."""
+    return FRESH - np.random.default_rng(0).permutation(codes.max() + 1)[codes] ** 2
+
+
+def _columns(data: Data) -> dict[int, pd.Series]:
+    """The columns that could hold labels, by position. Levels of the index are -1, -2 and so on."""
+    found = dict(enumerate(values for _, values in pd.DataFrame(data).items()))
+    if not isinstance(data, np.ndarray) and not (data.index.nlevels == 1 and data.index.is_unique):
+        found |= {-1 - j: v for j, (_, v) in enumerate(data.index.to_frame().items())}
+    return {k: v for k, v in found.items() if pd.api.types.is_hashable(v.iloc[0])}
+
+
+def _with_index(data: Any, fresh: Any) -> Data:
     if data.index.nlevels > 1:  # keep the levels, which the function may group by
         fresh = pd.MultiIndex.from_frame(data.index.to_frame().assign(_copy=fresh))
     data.index = fresh
     return data
 
 
-def _id_columns(data: Data, units: Units) -> dict[int, pd.Series]:
-    """The columns that name clusters, or groups inside them, such as classes within schools.
-
-    They are found by position. The levels of the index count too, as -1, -2 and so on.
-    """
-    if units.labels is None:
-        return {}
-    columns = categories.repeating(data)
-    if not isinstance(data, np.ndarray):
-        columns |= {-1 - j: v for j, v in categories.repeating(data.index.to_frame()).items()}
-    clusters = pd.Series(pd.factorize(units.labels)[0])
-    return {
-        place: values
-        for place, values in columns.items()
-        if values.dtype.kind != "f" or np.array_equal(values, units.labels)
-        if values.notna().all() and clusters.groupby(values.to_numpy()).nunique().max() == 1
-    }
-
-
-def _with_ids(data: Any, place: int, ids: np.ndarray, text: bool) -> Data:
-    """The data, with fresh labels in one column or level of the index."""
-    numbers = FRESH - np.arange(ids.max() + 1) ** 2  # uneven, so that arithmetic on them shows
-    fresh = (numbers.astype(str).astype(object) if text else numbers)[ids]
-    if place >= 0:
-        return with_column(data, place, fresh)
-    levels = with_column(data.index.to_frame(), -1 - place, fresh)
-    index = pd.MultiIndex.from_frame(levels, names=data.index.names)
-    return data.set_axis(index if index.nlevels > 1 else index.get_level_values(0))
+def _with_ids(data: Any, place: int, ids: np.ndarray) -> Data:
+    """The data, with other labels in one column. Text stays text, and gaps stay gaps."""
+    if place < 0:
+        levels = _with_ids(data.index.to_frame(), -1 - place, ids)
+        index = pd.MultiIndex.from_frame(levels, names=data.index.names)
+        return data.set_axis(index if index.nlevels > 1 else index.get_level_values(0))
+    old = data.iloc[:, place] if isinstance(data, pd.DataFrame) else data
+    old = old[:, place] if old.ndim == 2 else old
+    fresh = ids if old.dtype.kind in "iuf" else ids.astype(str).astype(object)
+    gaps = np.asarray(pd.isna(old))
+    return with_column(data, place, np.where(gaps, np.nan, fresh) if gaps.any() else fresh)
 
 
 def with_column(data: Any, position: int, values: np.ndarray) -> Any:

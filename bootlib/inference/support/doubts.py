@@ -34,7 +34,7 @@ def check_defined(name: str, boot: Distribution) -> None:
         )
 
 
-def left_out(boot: Distribution) -> Iterator[str]:
+def notes(boot: Distribution) -> Iterator[str]:
     """Notes on the resamples that gave no finite value."""
     if missing := boot.run.B - len(boot.replicates):
         yield f"{missing:,} resamples were undefined, and are left out."
@@ -55,6 +55,11 @@ def about(name: str, boot: Distribution, interval: Any) -> Iterator[str]:
             "agree. That is not certainty: the sample shows too little variation to measure."
         )
         return
+    if abs(boot.drift) > 3 * boot.se:
+        yield (
+            f"The joins between blocks move '{name}' by over three standard errors. The default "
+            "interval allows for that only roughly, and the others not at all. Try longer blocks."
+        )
     yield from _of_shape(name, boot) if estimator.smooth else _of_replicates(name, boot)
     if not estimator.units.independent:
         drawn = np.shape(estimator.draw(np.random.default_rng(0), 1))[1:]
@@ -126,7 +131,7 @@ def _of_shape(name: str, boot: Distribution) -> Iterator[str]:
             continue
         x = x / abs(x).max()
         skewness = abs((x * x) @ x) / (x @ x) ** 1.5 * math.sqrt(len(x))
-        if skewness > (1 if boot.component.spread else 3) and _few_pull(side):
+        if skewness > (1 if boot.component.is_spread else 3) and _few_pull(side):
             yield (
                 f"The data have a long tail, and '{name}' rests on a few values far out in it. "
                 "Samples like this often lack still more extreme ones, so the interval covers "
@@ -141,7 +146,7 @@ def _few_pull(side: PlugIn) -> bool:
     return lopsided * math.sqrt(side.units.overlap) > LOPSIDED
 
 
-def wobble(boot: Distribution, method: str, level: float) -> Ends:
+def mc_error(boot: Distribution, method: str, level: float) -> Ends:
     """How much an interval's ends vary between subsets of the resamples, scaled to the full B."""
     rows, rng = np.arange(boot.run.B)[boot.rows], np.random.default_rng(0)
     size = max(2, min(len(rows) // 2, 5_000))

@@ -10,6 +10,7 @@ import pandas as pd
 from bootlib.inference.support import validate
 
 MAX_TERMS = 500
+POWER = r"\^(?!\s*\([^()]*[<>=])"  # a ^, unless it is the "either, not both" of a comparison
 
 
 def evaluate(formula: str, data: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
@@ -26,17 +27,28 @@ def evaluate(formula: str, data: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]
         with np.errstate(all="ignore"):
             _check_size(parsed.rhs, table, context)
             y, X = parsed.get_model_matrix(table, na_action="ignore", context=context)
-    except formulaic.errors.FormulaicError as error:
+    except (formulaic.errors.FormulaicError, SyntaxError) as error:
         cause = str(error).splitlines()[0].split(". This")[0].rstrip(".")
         raise ValueError(
             f"The formula {formula!r} cannot be used: {cause}. The table's "
-            f"columns are: {', '.join(map(str, data.columns))}. Put names with spaces in backticks."
+            f"columns are: {', '.join(map(str, data.columns))}. Write a category as C(x), a "
+            "function as np.log(x), arithmetic as I(x / 100), and a name with spaces in backticks."
         ) from None
-    if y.shape[1] != 1 or not 0 < X.shape[1] <= MAX_TERMS or "r_squared" in X.columns:
+    if (
+        y.shape[1] != 1
+        or not 0 < X.shape[1] <= MAX_TERMS
+        or "r_squared" in X.columns
+        or "Intercept" in factors
+    ):
         raise _wrong_shape(formula)
     both = pd.concat([pd.DataFrame(y), pd.DataFrame(X)], axis=1)
     for name, values in both.items():
         _refuse_dates(name, values)
+        if values.isna().any():
+            raise ValueError(
+                f"{name} is undefined in row {values.isna().argmax()} (counting from 0), as the "
+                "log of a negative number is. Correct or drop such rows, or use another term."
+            )
     both = pd.DataFrame(validate.sample(both.set_axis(data.index)), dtype=float)
     return both.iloc[:, 0], both.iloc[:, 1:]
 
@@ -44,7 +56,7 @@ def evaluate(formula: str, data: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]
 def _wrong_shape(formula: str) -> ValueError:
     return ValueError(
         f"The formula {formula!r} must have one numeric column before the ~, and 1 to "
-        f"{MAX_TERMS} terms after it, joined by + and none of them named r_squared."
+        f"{MAX_TERMS} terms after it, joined by + and none of them named Intercept or r_squared."
     )
 
 
@@ -57,7 +69,7 @@ def _check_arithmetic(formula: str) -> None:
     outline = ""
     for token in tokenize(formula):
         word, kind = token.token, token.kind and token.kind.value
-        if kind == "python" and "^" in re.sub(r"`.*?`|'.*?'|\".*?\"", "", word):
+        if kind == "python" and re.search(POWER, re.sub(r"`.*?`|'.*?'|\".*?\"", "", word)):
             raise ValueError(f"In Python, ^ is not a power. Write {word.replace('^', '**')}.")
         is_term = kind in ("name", "python")
         outline += words.setdefault(word, chr(0x4E00 + len(words))) if is_term else word
@@ -74,7 +86,7 @@ def _check_arithmetic(formula: str) -> None:
             x = removed.translate(spelled)
             raise ValueError(
                 f"In a formula, - {x} removes a term, and does not subtract. To subtract, put "
-                f"the calculation inside I(), as in I(y - {x})."
+                f"the calculation inside I(), as in I(a - b)."
             )
 
 

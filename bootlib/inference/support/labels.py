@@ -41,21 +41,23 @@ def check_time_order(data: Data) -> None:
     """Refuse a series that carries dates, if its rows follow none of them."""
     if isinstance(data, np.ndarray):
         return
-    columns = data.items() if isinstance(data, pd.DataFrame) else []
+    columns = list(data.items()) if isinstance(data, pd.DataFrame) else []
     found = {"sort_index()": data.index} | {f"sort_values({k!r})": v for k, v in columns}
     # Dates that repeat belong to several series, one after another.
-    dates = {cure: each for cure, each in found.items() if _holds_dates(each) and _one_series(each)}
+    dates = {cure: each for cure, each in found.items() if holds_dates(each) and _one_series(each)}
+    counters = [v for _, v in columns if v.dtype.kind in "iuf" and v.is_unique]
     if dates and not any(
         each.dropna().is_monotonic_increasing or each.dropna().is_monotonic_decreasing
-        for each in dates.values()
+        for each in [*dates.values(), *counters]
     ):
         raise ValueError(
             "Blocks are runs of neighbouring rows, but these rows are not in order of their dates. "
-            f"Sort them first, with .{next(iter(dates))}."
+            f"Sort them first, with .{next(iter(dates))}. If those dates are not when the rows "
+            "were observed, drop them."
         )
 
 
-def _holds_dates(values: pd.Series | pd.Index) -> bool:
+def holds_dates(values: pd.Series | pd.Index) -> bool:
     kind = pd.api.types.infer_dtype(values)
     if kind == "string":
         return bool(values.dropna().str.match(r"\d{4}-(0[1-9]|1[0-2]|Q[1-4])\b").all())

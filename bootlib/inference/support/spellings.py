@@ -13,17 +13,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bootlib.inference import shares
 from bootlib.inference.difference import Difference
 from bootlib.inference.distribution import Distribution, Run
 from bootlib.inference.estimator import Estimator
 from bootlib.inference.loop import Function
 from bootlib.inference.parametric import Simulated
 from bootlib.inference.plug_in import PlugIn
-from bootlib.inference.statistics import FORMULAS, correlation, slope
+from bootlib.inference.statistics import FORMULAS, correlation, sd, slope
 from bootlib.inference.support import built_ins
 from bootlib.inference.support.calls import Statistic
 from bootlib.inference.support.copies import with_column
 
+MOST_ROWS = 5_000  # on which we try a function one at a time
 MOST_COLUMNS = 300  # among whose pairs we look for a correlation or a slope
 
 
@@ -32,10 +34,12 @@ def distributions(run: Run) -> Iterator[Distribution]:
     estimator, suspects = run.estimator, _suspects(run.estimator)
     for k, component in enumerate(estimator.components):
         runs = (Run(suspect, run.B, run.seed) for suspect in suspects(k))
-        twin = next((each for each in runs if _agree(each.values[:, 0], run.values[:, k])), None)
-        if twin and not estimator.has_se:
+        twin = next(
+            (each for each in runs if _agree(each.replicates[:, 0], run.replicates[:, k])), None
+        )
+        if twin and (not estimator.has_se or shares.find(Distribution(twin, 0))):
             # Keep the user's own numbers, which may differ in their last digits.
-            twin.values = np.where(np.isnan(twin.values), np.nan, run.values[:, [k]])
+            twin.replicates = np.where(np.isnan(twin.replicates), np.nan, run.replicates[:, [k]])
             twin.estimator.estimate = estimator.estimate[[k]]
             yield Distribution(twin, 0)
             continue
@@ -105,8 +109,26 @@ class _Search:
                 table, columns = self.x[:, place], self.columns[place].tolist()
                 if np.ptp(table) > 0 or self.follows(k, statistic, columns[0]):
                     yield built_ins.estimator(table, statistic, units), columns
+        yield from self.multiples(k)
         if self.by_row is not None and 0 < np.ptp(self.by_row[:, k]) < np.inf:
             yield built_ins.estimator(self.by_row[:, k], np.mean, units), []
+
+    def multiples(self, k: int) -> Iterator[tuple[Estimator | None, list[int]]]:
+        """Candidates that are a multiple of a column's sd, such as a yearly volatility."""
+        function, half = self.function, np.arange(len(self.x) // 2 + 1)
+        if (of_half := self.of_half) is None or not function.estimate[k] > 0:
+            return
+        for statistic in np.std, sd:
+            for column, whole in zip(self.x.T, self.estimates[statistic], strict=True):
+                factor = function.estimate[k] / whole if whole > 0 else 0
+                if factor and np.isclose(factor * statistic(column[half]), of_half[k], atol=0):
+                    yield built_ins.estimator(factor * column, statistic, function.units), []
+
+    @cached_property
+    def of_half(self) -> np.ndarray | None:
+        """The function of the first half of the rows."""
+        data = self.function.data
+        return self.function.statistic.probe(data.take(np.arange(len(data) // 2 + 1), 0))
 
     def follows(self, k: int, statistic: Statistic, column: int) -> bool:
         """On a constant column all statistics look alike, so try one that varies."""
@@ -122,7 +144,7 @@ class _Search:
         data, probe = self.function.data, self.function.statistic.probe
 
         def of(rows: Any) -> np.ndarray:
-            values = probe(data.take(rows, 0))
+            values = probe(data.take(rows, 0), absent=0)
             return self.function.estimate * np.nan if values is None else values
 
         # A mean of the whole is the weighted mean of its parts' means.
@@ -130,4 +152,15 @@ class _Search:
         pooled = sum(len(rows) * of(rows) for rows in parts if len(rows)) / len(data)
         if not np.isclose(pooled, self.function.estimate, rtol=1e-7, atol=1e-14).any():
             return None
-        return np.array([of([i]) for i in range(len(data))])
+        if len(data) <= MOST_ROWS:
+            return np.array([of([i]) for i in range(len(data))])
+        # In so large a sample, only a rare event needs recognising. Find it by halving.
+        found, parts = np.zeros((len(data), len(pooled))), [np.arange(len(data))]
+        for _ in range(MOST_ROWS):
+            rows = parts.pop()
+            found[rows] = values = of(rows)
+            if len(rows) > 1 and not np.isin(values, (0, 1)).all():
+                parts += np.array_split(rows, 2)
+            if not parts:
+                return found
+        return None
