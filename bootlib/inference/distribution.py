@@ -134,11 +134,10 @@ class Distribution:
 
     @cached_property
     def jackknife_se(self) -> float:
-        """The standard error by the jackknife. Overlapping blocks share out each row's count."""
-        units = self.estimator.units
-        if len(self.pulls) < units.count:
+        """The standard error by the jackknife."""
+        if len(self.pulls) < self.estimator.units.count:
             raise DoesNotApply("the jackknife left out units in teams, to save time")
-        return float(units.standard_error(self.pulls, np.full(len(self.pulls), 1 / units.overlap)))
+        return jackknife.standard_error(self.pulls, self.estimator.units)
 
     @cached_property
     def formula_se(self) -> float:

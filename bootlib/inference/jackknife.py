@@ -38,6 +38,11 @@ def pulls(without: Callable[[np.ndarray], np.ndarray], units: Units, costly: boo
     return np.vstack(found)
 
 
+def standard_error(pulls: np.ndarray, units: Units) -> float:
+    """The jackknife's standard error. A row is in several blocks, so each counts as a fraction."""
+    return float(units.standard_error(pulls, np.full(len(pulls), 1 / units.overlap)))
+
+
 def acceleration(pulls: np.ndarray, rounding: float) -> float:
     """BCa's a: a sixth of the skewness of the pulls' sum. It is 0 if no unit pulls at all.
 

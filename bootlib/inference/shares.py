@@ -13,10 +13,12 @@ Newcombe (1998), "Interval estimation for the difference between independent pro
 """
 
 import math
+from typing import Any
 
 import numpy as np
 import scipy
 
+from bootlib.inference import jackknife
 from bootlib.inference.distribution import Distribution, DoesNotApply
 from bootlib.inference.plug_in import PlugIn
 from bootlib.inference.statistics import MEAN
@@ -28,9 +30,13 @@ def find(boot: Distribution) -> list[tuple[float, int, float, float]]:
     """The shares that make up a statistic: one for a mean of two values, two for a difference.
 
     Each is given as the share, its number of rows, and the values that stand for no and yes.
+    The spread of two values depends on their share alone, so it counts as one too.
     """
     sides = boot.estimator.sides
-    columns = [s.table for s in sides if isinstance(s, PlugIn) and s.formula is MEAN]
+    of_one_share = boot.component.is_spread and len(sides) == 1
+    columns = [
+        s.table for s in sides if isinstance(s, PlugIn) and (s.formula is MEAN or of_one_share)
+    ]
     if not columns or not boot.estimator.units.independent:
         return []
     values = np.concatenate(columns)
@@ -45,26 +51,46 @@ def find(boot: Distribution) -> list[tuple[float, int, float, float]]:
 
 
 def clopper_pearson(boot: Distribution, p: float) -> float:
-    """The true share that would make a count as extreme as ours just as rare as the tail.
-
-    Rows in strata, clusters or blocks count as the number of independent rows that would give
-    the same standard error, as Korn and Graubard propose.
-    """
+    """The exact interval for a share, or the spreads that the shares in that interval have."""
     if len(found := find(boot)) != 1:
         raise DoesNotApply("it is for a share: the mean of a column of 0s and 1s")
-    [(share, rows, no, yes)], units = found, boot.estimator.units
-    n, df = boot.estimator.freedom
-    if (units.groups or units.stratum is not None) and boot.jackknife_se > boot.tie:
-        n = share * (1 - share) * ((yes - no) / boot.jackknife_se) ** 2
-        n = min(n, rows) if units.groups else n
-        tail = min(p, 1 - p, 0.49)
-        n *= (scipy.special.stdtrit(rows - 1, tail) / scipy.special.stdtrit(df, tail)) ** 2
+    [(share, _, no, yes)] = found
+    n = effective_size(boot, share, p)
+    if not boot.component.is_spread:
+        return no + (yes - no) * binomial_end(share, n, p)
+    low, high = sorted(binomial_end(share, n, tail) for tail in (p, 1 - p))
+    variances = [x * (1 - x) * (yes - no) ** 2 for x in (low, high, min(max(0.5, low), high))]
+    spreads = [boot.estimate, *(variances if boot.component.is_variance else np.sqrt(variances))]
+    return min(spreads) if p < 0.5 else max(spreads)
+
+
+def binomial_end(share: float, n: float, p: float) -> float:
+    """The true share that would make a count as extreme as ours just as rare as the tail.
+
+    >>> round(binomial_end(0.0, 30, 0.975), 3)  # 0.884 ** 30 is 2.5%
+    0.116
+    """
     events, others = share * n, (1 - share) * n
     if p < 0.5:
-        end = scipy.special.betaincinv(events, others + 1, p) if events else 0
-    else:
-        end = scipy.special.betaincinv(events + 1, others, p) if others else 1
-    return no + (yes - no) * end
+        return float(scipy.special.betaincinv(events, others + 1, p)) if events else 0.0
+    return float(scipy.special.betaincinv(events + 1, others, p)) if others else 1.0
+
+
+def effective_size(boot: Distribution, share: float, p: float) -> float:
+    """How many independent rows would give a share the standard error that its scheme does.
+
+    As Korn and Graubard propose, it is lowered further if that standard error rests on few units.
+    """
+    estimator: Any = boot.estimator
+    (n, df), units, table = estimator.freedom, estimator.units, estimator.table
+    if share in (0, 1) or (units.groups is None and units.stratum is None):
+        return n
+    events = PlugIn(1.0 * (table == table.max()), units, MEAN)
+    if (se := jackknife.standard_error(events.pulls()[:, 0], units)) < 1e-12:
+        return n
+    n, tail = share * (1 - share) / se**2, min(p, 1 - p, 0.49)
+    few_units = (scipy.special.stdtrit(len(table) - 1, tail) / scipy.special.stdtrit(df, tail)) ** 2
+    return (min(n, len(table)) if units.groups else n) * few_units
 
 
 def newcombe(boot: Distribution, p: float) -> float:

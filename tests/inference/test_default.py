@@ -111,6 +111,15 @@ def test_a_difference_of_shares_gets_newcombes_interval(counts):
     assert tuple(ours) == pytest.approx(confint_proportions_2indep(*counts, method="newcomb"))
 
 
+@pytest.mark.parametrize("events", [0, 2, 9])
+def test_the_spread_of_a_share_follows_from_its_exact_interval(events):
+    x = np.arange(20) < events
+    shares = np.linspace(*stats.binomtest(events, 20).proportion_ci(), 100_001)
+    variances = shares * (1 - shares)
+    np.testing.assert_allclose(default(x, np.var), (variances.min(), variances.max()))
+    np.testing.assert_allclose(default(x, np.std), np.sqrt([variances.min(), variances.max()]))
+
+
 def test_a_share_of_identical_rows_counts_clusters_and_not_rows():
     labels = np.repeat(range(40), 25)
     for events in (0, 10):

@@ -155,7 +155,7 @@ class _Search:
         if len(data) <= MOST_ROWS:
             return np.array([of([i]) for i in range(len(data))])
         # In so large a sample, only a rare event needs recognising. Find it by halving.
-        found, parts = np.zeros((len(data), len(pooled))), [np.arange(len(data))]
+        found, parts = np.zeros((len(data), np.size(pooled))), [np.arange(len(data))]
         for _ in range(MOST_ROWS):
             rows = parts.pop()
             found[rows] = values = of(rows)
