@@ -25,8 +25,9 @@ def bootstraps(n: int) -> dict[str, Callable[[], Any]]:
     table = pd.DataFrame(rng.normal(size=(n, 11)), columns=list("yabcdefghij"))
     mean = partial(bl.bootstrap, x, np.mean, seed=1)
 
-    def regression(scheme: str) -> Any:
-        return bl.ols("y ~ " + " + ".join("abcdefghij"), table).bootstrap(scheme, seed=1)["a"]
+    def regression(scheme: Any, **options: Any) -> Any:
+        fit = bl.ols("y ~ " + " + ".join("abcdefghij"), table)
+        return fit.bootstrap(scheme, seed=1, **options)["a"]
 
     return {
         "mean": mean,
@@ -37,6 +38,11 @@ def bootstraps(n: int) -> dict[str, Callable[[], Any]]:
         "mean, `Parametric`": partial(mean, scheme=bl.Parametric(lambda g, n: g.exponential(1, n))),
         "difference of means": partial(bl.bootstrap_difference, x[::3], x[n // 3 :], np.mean),
         **{f"ten predictors, {s}": partial(regression, s) for s in ("paired", "residual", "wild")},
+        "ten predictors, `Clusters`": partial(
+            regression, bl.Clusters(np.arange(n) % (n // 30 + 18))
+        ),
+        "ten predictors, wild clusters": partial(regression, "wild", clusters=labels),
+        "ten predictors, `Blocks`": partial(regression, bl.Blocks(round(n ** (1 / 3)) - 1)),
     }
 
 

@@ -51,6 +51,17 @@ def test_cluster_standard_errors_match_statsmodels(formula, wild):
     assert ours.jackknife_se == pytest.approx(np.sqrt(10 * np.var(left)))
 
 
+def test_each_resample_of_blocks_has_statsmodels_standard_error():
+    estimator = bl.ols(POOLED, FIRMS).bootstrap(bl.Blocks(9), 2, seed=1)._run.estimator
+    picks = estimator.draw(np.random.default_rng(1), 2)
+    options = {"groups": np.arange(207) // 9, "use_correction": False}
+    for rows, ours in zip(
+        estimator.units.rows(picks), estimator.evaluate(picks, True)[1], strict=True
+    ):
+        theirs = smf.ols(POOLED, FIRMS.iloc[rows]).fit(cov_type="cluster", cov_kwds=options).bse
+        np.testing.assert_allclose(ours[:3], theirs * np.sqrt(23 / 22))
+
+
 def test_each_resample_of_clusters_has_statsmodels_standard_error():
     estimator = bl.ols(POOLED, FIRMS).bootstrap(bl.Clusters("firm"), 2, seed=1)._run.estimator
     picks, firms = np.array([[0, 0, 3, 3, 3, 5, 6, 7, 8, 9, 9]]), FIRMS.firm.unique()

@@ -50,7 +50,8 @@ class Refit(Estimator):
         super().__init__(units, max(fit.n, self.q**2 if units.groups else fit.p**2))
         self.has_se, self.vector = units.independent, only is None
         if units.groups:
-            self.step = max(1, BATCH_DRAWS // (len(units.groups.size) * len(self.Z)))
+            copies = len(self.Z) if units.are_blocks else 1  # of each unit's scores, in `evaluate`
+            self.step = max(1, BATCH_DRAWS // (len(units.sample) * len(self.Z) * copies))
         else:
             self.freedom = (fit.n, min(self.freedom[1], fit.n - fit.p))
 
@@ -90,7 +91,8 @@ class Refit(Estimator):
                 f"numbers in memory, and the limit is {MOST_PRODUCTS:,}. Use fewer terms."
             )
         if groups or size <= 2**23:
-            return np.array([self.units.totals(z * self.Z) for z in self.Z])
+            parts = [self.units.totals(z * self.Z) for z in self.Z]
+            return np.array(parts, order="F" if self.units.are_blocks else "C")
         return None
 
     def cross_products(self, counts: np.ndarray) -> np.ndarray:
@@ -110,23 +112,31 @@ class Refit(Estimator):
         return np.vstack([params, r_squared.clip(0, 1)]).T
 
     def evaluate(self, picks: np.ndarray, with_se: bool = False) -> list[np.ndarray]:
-        counts = count_picks(picks, self.y_totals.shape[1])
-        inverse, shift, sse = solve(self.cross_products(counts))
-        y_sums = self.y_totals @ counts.T if self.vector else None
+        if self.units.are_blocks:  # a resample has few of the many blocks, so fetch just those
+            parts = self.products.T[picks]
+            inverse, shift, sse = solve(parts.sum(axis=1).T.copy())
+            y_sums: Any = sum_picks(self.y_totals, picks)
+        else:
+            counts = count_picks(picks, self.y_totals.shape[1])
+            inverse, shift, sse = solve(self.cross_products(counts))
+            y_sums = self.y_totals @ counts.T if self.vector else None
         values = self.values(shift, sse, y_sums, self.units.length(picks))
         if not with_se:
             return [values]
         bread = np.tensordot(self.to_params[self.measured], inverse, 1)
         to_residuals = np.vstack([-shift, np.ones(len(picks))]).T
-        if self.units.groups:
-            scores = np.tensordot(to_residuals, self.products[:-1], (1, 1))  # each unit's Qᵀe*
-            scores = np.take_along_axis(scores, picks[:, None], -1)
-            found = [self.units.standard_error(np.einsum("qr,rqu->ru", b, scores)) for b in bread]
+        if self.units.are_blocks:
+            scores = np.einsum("ruqk,rk->rqu", parts[:, :, :-1], to_residuals)  # each one's Qᵀe*
+            pulls = np.einsum("jqr,rqu->jru", bread, scores)
+            found = self.units.standard_error(pulls)
+        elif self.units.groups:
+            scores = np.tensordot(to_residuals, self.products[:-1], (1, 1))  # each cluster's Qᵀe*
+            found = self.units.standard_error(np.einsum("jqr,rqu->jru", bread, scores), counts)
         else:
             errors = deleted_residuals(to_residuals @ self.Z, self.leverage(inverse))
             place = slice(None) if self.units.stratum is None else self.units.listed
             Q, errors, counts = self.Z[:-1, place], errors[:, place], counts[:, place]
-            found = [self.units.standard_error(b.T @ Q * errors, counts) for b in bread]
+            found = np.array([self.units.standard_error(b.T @ Q * errors, counts) for b in bread])
         return [values, self.padded(found)]
 
     def padded(self, found: Any) -> np.ndarray:
