@@ -55,7 +55,7 @@ class Run:
         try:
             with np.errstate(all="ignore"):
                 return estimator.pulls()
-        except ValueError as error:
+        except Exception as error:  # a user's function can fail in any way
             return f"the statistic fails with one unit left out ({error.__cause__ or error})"
 
 

@@ -290,6 +290,11 @@ def test_a_function_that_needs_every_row_still_gets_an_interval():
     assert tuple(boot.interval()) == tuple(boot.interval(method="expanded-percentile"))
 
 
+def test_a_vectorized_function_that_needs_every_row_still_gets_an_interval():
+    boot = bl.bootstrap(X8, lambda x, axis: x[..., 7] + x.mean(axis), 500, seed=1, vectorized=True)
+    assert boot.methods == ["normal", "basic", "percentile"]
+
+
 def test_names_stay_text_in_a_notebook():
     shown = bl.bootstrap(X8, lambda x: {"<b>$x$": x.mean()}, 500, seed=1)._repr_html_()
     assert "<b>" not in shown and "$x$" not in shown and "&lt;b&gt;" in shown
