@@ -174,8 +174,9 @@ class Refit(Estimator):
         if not lost.size:
             return "R² needs the response to vary, and in those resamples it was constant."
         involved = abs(lost) > 1e-6 * np.linalg.norm(self.to_params, axis=1)
-        wild = ' Or use "wild" with clusters=, which keeps every cluster.'
-        wild = "" if self.units.labels is None else wild
+        wild = ""
+        if self.units.labels is not None:
+            wild = ' Or use "wild" with clusters=, which keeps every cluster.'
         last = np.where(involved[:, self.measured], self.measured, 0).max(axis=1)
         return (
             f"In those resamples '{self.fit.terms[np.bincount(last).argmax()]}' was constant, or a "

@@ -124,19 +124,19 @@ class Caller:
         """Correct the replicates that come of dividing by a spread that is 0 but for rounding.
 
         The mean of 0.1, 0.1 and 0.1 is not quite 0.1 in a computer, so their sd is not quite 0.
-        Numbers with fewer digits add up exactly, so wild replicates are tried on those.
+        Numbers with fewer digits add up exactly, so stray replicates are tried on those.
         """
         errors = abs(replicates - self.estimate)
         usual = np.sort(errors, axis=0)[(len(errors) - 1) // 4]
         usual = np.where(usual > 1e-12 * abs(self.estimate), usual, abs(self.estimate))
-        wild = np.isfinite(errors) & (errors > 30 * usual)
-        if not len(suspects := np.flatnonzero(wild.any(axis=1))):
+        stray = np.isfinite(errors) & (errors > 30 * usual)
+        if not len(suspects := np.flatnonzero(stray.any(axis=1))):
             return
         for i, resample in zip(suspects, remake(suspects), strict=True):
             if (again := self.probe(_coarse(resample))) is not None:
                 melted = (errors[i] > 1e9 * usual) & (abs(again) < errors[i] / 100)
                 again = np.where(melted | np.isinf(again), replicates[i] * np.inf, again)
-                np.copyto(replicates[i], again, where=wild[i] & ~np.isfinite(again))
+                np.copyto(replicates[i], again, where=stray[i] & ~np.isfinite(again))
 
 
 def _coarse(data: Any) -> Any:

@@ -15,6 +15,7 @@ from bootlib.inference.plug_in import PlugIn
 MOST_UNDEFINED = 0.10
 FEWEST_UNITS = 5
 LOPSIDED = 1 / (6 * math.sqrt(6))  # the acceleration when six units do all the pulling
+EXACT = ("clopper-pearson", "newcombe")  # the methods that use no replicates
 IN_EACH_TAIL = 10  # replicates needed beyond each end of an interval
 
 
@@ -44,7 +45,7 @@ def notes(boot: Distribution) -> Iterator[str]:
 
 def about(name: str, boot: Distribution, interval: Any) -> Iterator[str]:
     """The reasons not to trust an interval."""
-    if interval.method in ("clopper-pearson", "newcombe"):
+    if interval.method in EXACT:
         return
     ordered, tie, B, estimator = boot.ordered, boot.tie, boot.run.B, boot.estimator
     if boot.component.flaw:
@@ -55,7 +56,7 @@ def about(name: str, boot: Distribution, interval: Any) -> Iterator[str]:
             "agree. That is not certainty: the sample shows too little variation to measure."
         )
         return
-    if abs(boot.drift) > 3 * boot.se:
+    if boot.drift and abs(boot.drift) > 3 * boot.se:
         yield (
             f"The joins between blocks move '{name}' by over three standard errors. The default "
             "interval allows for that only roughly, and the others not at all. Try longer blocks."
@@ -152,6 +153,8 @@ def mc_error(boot: Distribution, method: str, level: float) -> Ends:
     size = max(2, min(len(rows) // 2, 5_000))
     if size == len(rows):
         return math.inf, math.inf
+    if method in EXACT:
+        return 0.0, 0.0
     subsets = (rng.choice(rows, size, replace=False, shuffle=False) for _ in range(50))
     ends = np.array([intervals.ends(boot.subset(each), method, level) for each in subsets])
     with np.errstate(invalid="ignore"):

@@ -115,20 +115,24 @@ class _Search:
 
     def multiples(self, k: int) -> Iterator[tuple[Estimator | None, list[int]]]:
         """Candidates that are a multiple of a column's sd, such as a yearly volatility."""
-        function, half = self.function, np.arange(len(self.x) // 2 + 1)
-        if (of_half := self.of_half) is None or not function.estimate[k] > 0:
+        estimate, (theirs, ours) = self.function.estimate[k], self.of_half
+        if theirs is None or not estimate > 0:
             return
-        for statistic in np.std, sd:
-            for column, whole in zip(self.x.T, self.estimates[statistic], strict=True):
-                factor = function.estimate[k] / whole if whole > 0 else 0
-                if factor and np.isclose(factor * statistic(column[half]), of_half[k], atol=0):
-                    yield built_ins.estimator(factor * column, statistic, function.units), []
+        for statistic, of_half in ours.items():
+            for column, whole, half in zip(
+                self.x.T, self.estimates[statistic], of_half, strict=True
+            ):
+                factor = estimate / whole if whole > 0 else 0
+                if factor and abs(factor * half - theirs[k]) <= 1e-5 * abs(theirs[k]):
+                    yield built_ins.estimator(factor * column, statistic, self.function.units), []
 
     @cached_property
-    def of_half(self) -> np.ndarray | None:
-        """The function of the first half of the rows."""
-        data = self.function.data
-        return self.function.statistic.probe(data.take(np.arange(len(data) // 2 + 1), 0))
+    def of_half(self) -> tuple[np.ndarray | None, dict[Statistic, np.ndarray]]:
+        """For the first half of the rows: the function's values, and each column's sds."""
+        half = np.arange(len(self.x) // 2 + 1)
+        with np.errstate(all="ignore"):
+            sds: Any = {np.std: self.x[half].std(axis=0), sd: self.x[half].std(axis=0, ddof=1)}
+        return self.function.statistic.probe(self.function.data.take(half, 0)), sds
 
     def follows(self, k: int, statistic: Statistic, column: int) -> bool:
         """On a constant column all statistics look alike, so try one that varies."""
