@@ -1,15 +1,19 @@
-"""What the assignments need: each student's own data, and the visible sanity checks."""
+"""What the assignments need: each student's own data, the checks, and how to hand in."""
 
 import hashlib
+import sys
+import textwrap
 import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bootlib.course import handing_in
+from bootlib.course.sanity import sanity
 from bootlib.data import datasets
+
+__all__ = ["incomes", "budgets", "holding", "sanity", "hand_in", "plain_id"]
 
 
 def plain_id(student_id: str | int) -> str:
@@ -65,35 +69,16 @@ def holding(student_id: str | int) -> pd.DataFrame:
     return table[[industry, "Mkt", "RF"]].iloc[start : start + months]
 
 
-def unanswered(answer: Any) -> bool:
-    """Whether an answer is still the notebook's `...`, or came from a function with no `return`."""
-    parts = answer if isinstance(answer, tuple) else (answer,)
-    return any(part is None or part is ... for part in parts)
-
-
-def sanity(claim: str, answer: Any, holds: Callable[[Any], Any]) -> None:
-    """Say whether `claim` holds of `answer`. Passing does not show that the answer is right.
-
-    >>> sanity("a share lies between 0 and 1", 1.2, lambda share: 0 <= share <= 1)
-    ✗ Not true of your answer: a share lies between 0 and 1.
-      Yours: 1.2
-    """
-    if unanswered(answer):
-        print(f"… Not answered yet. This will check that {claim}.")
-        return
-    passed, shown = False, ""
-    with suppress(TypeError, ValueError, IndexError, KeyError):  # an answer of the wrong form
-        passed = bool(np.all(holds(answer)))
-        values = list(answer) if np.iterable(answer) else [answer]
-        shown = ", ".join(f"{value:.5g}" for value in values) if len(values) <= 4 else ""
-    print(f"✓ Passed: {claim}." if passed else f"✗ Not true of your answer: {claim}.")
-    if shown:
-        print(f"  Yours: {shown}")
-
-
-def hand_in(student_id: str | int) -> None:
-    """Say what to call the file, or that the ID is still missing."""
+def hand_in(student_id: str | int, assignment: str = "") -> None:
+    """List what is unanswered or failing, and then say what to call the file."""
+    notebook_variables = sys._getframe(1).f_globals
+    left, note = handing_in.report(assignment, notebook_variables)
+    print("Still to do:" if left else "No unanswered or failing task was found.")
+    for line in left:
+        print(textwrap.indent(line, "  "))
+    print(note, end="\n\n")
     if plain_id(student_id):
-        print(f"Save this notebook as {plain_id(student_id)}.ipynb and hand in that file.")
+        save = "When you are ready, save" if left else "Save"
+        print(f"{save} this notebook as {plain_id(student_id)}.ipynb and hand in that file.")
     else:
         print("Not ready to hand in: type your STUDENT_ID at the top, then run every cell again.")

@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from bootlib.course.assignments import unanswered
+from bootlib.course.sanity import as_array, unanswered
 
 ROUNDING = 1e-3  # relative; the assignments ask for at least four significant figures
 REFERENCE_B = 40_000
 
 
 def numbers(answer: Any, count: int) -> np.ndarray:
-    """The answer as `count` floats, whether it came as a list, Series, interval or bare number."""
+    """The answer as `count` floats."""
     assert not unanswered(answer), "Not answered, or the function returns nothing."
-    values = np.array(list(answer) if np.iterable(answer) else answer, dtype=float).ravel()
+    values = as_array(answer).ravel()
     assert values.size == count, "The answer does not hold as many numbers as the task asks for."
     return values
 
