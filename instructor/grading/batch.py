@@ -1,80 +1,99 @@
-"""Mark a class: collect the files, then restore, run, judge and record each notebook."""
+"""Mark a class: from a download, through the ledger and the gradebook, to marks and feedback."""
 
-import hashlib
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
-from nbformat import NotebookNode
-from nbgrader.utils import is_grade
-from tqdm import tqdm
-
-from instructor.grading import inbox, masters, reports
+from instructor.grading import (
+    downloads,
+    feedback,
+    inbox,
+    masters,
+    migration,
+    reports,
+    results,
+    rows,
+    senders,
+    uploads,
+)
+from instructor.grading.hand_marks import HandMarks
+from instructor.grading.inbox import Submission
+from instructor.grading.ledger import Ledger
+from instructor.grading.marker import Marker
 from instructor.grading.records import Records
-from instructor.grading.restore import restore
-from instructor.grading.running import run
-from instructor.grading.verdicts import blames_installation, judge
+from instructor.grading.running import Runner
+from instructor.grading.sandbox import Sandbox
 
 TIMEOUT = 60
 
 
-def grade(name: str, folder: Path, out: Path, timeout: int = TIMEOUT) -> list[reports.Result]:
-    """Mark what is new or changed in `folder`, and write the marks and feedback under `out`."""
-    if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
-    if out.resolve().is_relative_to(folder.resolve()):
+@dataclass
+class Options:
+    timeout: int = TIMEOUT
+    sandbox: bool = True
+    gradebook: Path | None = None  # the website's export, which is no submission
+    use: Sequence[str] = ()  # codes of files to mark in place of newer ones
+    join: Sequence[Sequence[str]] = ()  # pairs of keys that are one student's
+
+
+def grade(name: str, download: Path, out: Path, options: Options) -> list[results.Result]:
+    """Mark what is new or changed, and write everyone's marks and feedback under `out`."""
+    if out.resolve().is_relative_to(download.resolve()):
         raise ValueError(f"{out} is inside the folder of submissions. Choose another --out.")
     master, blank = masters.master(name), masters.student_copy(name)
-    tasks = {task for task, cell in masters.labelled(blank).items() if is_grade(cell)}
-    submissions = inbox.collect(folder, tasks)
-    if all(submission.upload.problem for submission in submissions):
-        raise ValueError(f"No file in {folder} is a copy of {name}. Is it another assignment?")
+    source = str(download.resolve())
+    found = [
+        uploads.read(file, source, blank) for file in downloads.files(download, options.gradebook)
+    ]
+    if all(upload.problem for upload in found):
+        raise ValueError(f"No file in {download} is a copy of {name}. Is it another assignment?")
+    sandbox = Sandbox(options.sandbox, [out, download, *filter(None, [options.gradebook])])
+    sandbox.check()
 
-    records = Records(out, name, blank)
+    records, ledger = Records(out, name, blank), Ledger(out / name)
+    by_hand, present = HandMarks(records, ledger.by_hand), {upload.code for upload in found}
     with records.book:
-        for submission in tqdm(submissions, desc=f"Marking {name}", unit="student"):
-            upload = submission.upload
-            fingerprint = _fingerprint(submission, master, timeout)
-            notebook = records.notebook(submission.key)
-            if not notebook or notebook.metadata.marking.fingerprint != fingerprint:
-                notebook = _mark(submission, master, blank, timeout, fingerprint)
-                records.save_scores(submission.key, notebook)
-            notebook.metadata.submission = {
-                "student": submission.sender,
-                "id": upload.student_id,
-                "file": upload.name,
-                "problem": upload.problem,
-                "flags": submission.flags,
-            }
-            records.save_notebook(submission.key, notebook)
-        results = reports.results(records, {submission.key for submission in submissions})
-    reports.write(results, name, out / name)
-    return results
+        migration.enter_old_rows(records, ledger, blank)
+        for key in records.students():
+            by_hand.notice(key)
+        ledger.add(found)
+        submissions = _choose(name, ledger, options)
+        rows.assign(submissions, by_hand, ledger, blank)
+        dropped = set(records.rows()) - set(records.students())
+        submissions = [
+            each
+            for each in submissions
+            if each.key not in dropped or present & {file.code for file in each.sender.files}
+        ]
+        marker = Marker(master, blank, Runner(sandbox, options.timeout))
+        due = [
+            each for each in submissions if marker.is_due(each.upload, records.notebook(each.key))
+        ]
+        with closing(marker.mark_all(due)) as marked:
+            for submission, notebook in marked:
+                by_hand.notice(submission.key)  # the formgrader may be open meanwhile
+                ledger.save()
+                by_hand.review(submission.key, notebook)
+                records.save(submission.key, notebook)
+        everyone = results.gather(submissions, by_hand, present)
+    feedback.write(everyone, name, out / name / "feedback")
+    reports.write(everyone, out / name)
+    return everyone
 
 
-def _fingerprint(submission: inbox.Submission, master: NotebookNode, timeout: int) -> str:
-    """A hash of all that the automatic marks depend on."""
-    cells = [(name, cell.cell_type, cell.source) for name, cell in submission.upload.cells]
-    parts = cells, master.cells, masters.TOLERANCES.read_bytes(), timeout
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
-def _mark(
-    submission: inbox.Submission,
-    master: NotebookNode,
-    blank: NotebookNode,
-    timeout: int,
-    fingerprint: str,
-) -> NotebookNode:
-    notebook, flags = restore(submission.upload.cells, blank)
-    if submission.upload.problem:
-        flags = []  # the inbox has said why; every task is left for a person
-    else:
-        try:
-            run(notebook, master, submission.upload.student_id, timeout)
-        except Exception as error:  # such as a kernel that would not start: try again next time
-            flags.append(f"could not be run: {error!r}")
-            fingerprint = ""
-    flags += judge(notebook, master, blank)
-    if any(map(blames_installation, notebook.cells)):
-        fingerprint = ""  # installing something may cure it, so run it again next time
-    notebook.metadata.marking = {"fingerprint": fingerprint, "flags": flags}
-    return notebook
+def _choose(name: str, ledger: Ledger, options: Options) -> list[Submission]:
+    """Each student's file to mark, after the lecturer's own decisions."""
+    codes = {key: code for code, file in ledger.uploads.items() for key in file.rows}
+    for keys in options.join:
+        for key in set(keys) - set(codes):
+            raise ValueError(f"There is no row called {key}. If it is joined already, omit --join.")
+        ledger.joined.append([codes[key] for key in keys])
+    found = senders.group(list(ledger.uploads.values()), name, ledger.joined)
+    for code in options.use:
+        if code not in ledger.uploads:
+            raise ValueError(f"No file has the code {code}. Copy it from a 'repeat' flag.")
+        [sender] = (each for each in found if code in (file.code for file in each.files))
+        for file in sender.files:
+            file.passed_over = file.code != code
+    return inbox.choose(found)

@@ -1,110 +1,108 @@
-"""Work out who sent each file in a course website's download, and which one to mark."""
+"""Choose which of each student's files to mark, and say what a person should know about it."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path, PurePosixPath
+from datetime import datetime
+from os.path import commonprefix
+from pathlib import PurePosixPath
 
-from bootlib.course.assignments import plain_id
-from instructor.grading import uploads
+from instructor.grading import sites
+from instructor.grading.senders import Sender, id_pattern
+from instructor.grading.sites import BLACKBOARD
 from instructor.grading.uploads import Upload
 
-WEBSITES = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        r"(?:^|/)(?P<name>[^/]+?)_(?P<account>\d+)_assignsubmission_",  # Moodle
-        r"_(?P<name>[^_/]+)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})",  # Blackboard
-        r"(?:^|/)(?P<name>[^_/]+)_(?:late_)?(?P<account>\d+)_(?P<attempt>\d{4,})_",  # Canvas
-    )
-]
-COPY_NUMBER = re.compile(r"(?:-|\()(\d{1,2})\)?\.ipynb", re.I)
+COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,2})\)?(?=\.ipynb)", re.I)
 
 
 @dataclass
 class Submission:
-    key: str  # the student's name in the gradebook, and the name of their feedback page
-    sender: str
+    sender: Sender
+    student: str  # only for display
     upload: Upload
     flags: list[str]
+    key: str = ""  # their name in the gradebook, and that of their feedback page
 
 
-def collect(folder: Path, tasks: set[str]) -> list[Submission]:
-    """One submission for each sender. Files are merged only when they are clearly one person's."""
-    files = [
-        uploads.read(path, folder, tasks)
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
-    sent = defaultdict(list)
-    for upload in files:
-        sender = _sender(upload, files)
-        key = "_".join(re.findall(r"\w+", sender.casefold()))[-60:] or "unnamed"
-        sent[key].append((sender, upload))
-    return [
-        Submission(key, pairs[0][0], *_choose([upload for _, upload in pairs]))
-        for key, pairs in sorted(sent.items())
-    ]
+def choose(senders: list[Sender]) -> list[Submission]:
+    """Each sender's newest file that can be marked."""
+    accounts = [account for sender in senders for account in sender.accounts]
+    bearers = Counter(name for name, _ in {(each.name, each.id) for each in accounts})
+    on_blackboard = {each.id for each in accounts if each.site == BLACKBOARD}
+    title = commonprefix(list(on_blackboard)).rpartition("_")[0] * (len(on_blackboard) > 1)
+    submissions = []
+    for sender in senders:
+        upload = _newest(sender)
+        student = _display_name(sender, upload, bearers, f"{title}_")
+        submissions.append(Submission(sender, student, upload, _flags(sender, upload)))
+    return submissions
 
 
-def _id_pattern(student_id: str) -> re.Pattern:
-    """Finds the ID as a whole word, in any case and with any punctuation."""
-    letters = r"[\W_]*".join(plain_id(student_id)) or "(?!)"
-    return re.compile(rf"(?<![^\W_]){letters}(?![^\W_])", re.I)
+def _display_name(sender: Sender, upload: Upload, bearers: Counter, title: str) -> str:
+    if not sender.accounts:
+        return sender.id or str(PurePosixPath(upload.name).with_suffix(""))
+    # While Moodle hides names, everyone is "Participant", in the lecturer's language.
+    best = min(
+        sender.accounts,
+        key=lambda each: (
+            each.anonymous,
+            each.name == "Participant",
+            bearers[each.name],
+            each.name,
+        ),
+    )
+    return (
+        best.id.removeprefix(title) if best.site == BLACKBOARD else f"{best.name} {best.id}".strip()
+    )
 
 
-@cache
-def _website(name: str) -> dict[str, str]:
-    """What a course website put into the file's name."""
-    matches = (pattern.search(name) for pattern in WEBSITES)
-    return next((match.groupdict() for match in matches if match), {})
+def _newest(sender: Sender) -> Upload:
+    """By the website's attempt or the copy number, where files share one, and then by date."""
+    files = [file for file in sender.files if not file.passed_over] or sender.files
+    files = [file for file in files if not file.problem] or files
+    places = {file.code: _place(file, sender) for file in files}
+    last = dict(sorted(places.values()))  # the highest number in each series
+    files = [file for file in files if places[file.code] in last.items()]
+
+    def recency(file: Upload) -> tuple:
+        # Copying a file, or downloading it again, does not make its work any newer.
+        first = min(_dates(each) for each in sender.files if each.digest == file.digest)
+        return first, _dates(file), sum(len(cell.source) for _, cell in file.cells), file.code
+
+    return max(files, key=recency)
 
 
-def _account(upload: Upload) -> str:
-    site = _website(upload.name)
-    return f"{site.get('name', '')} {site.get('account', '')}".strip()
+def _place(file: Upload, sender: Sender) -> tuple[tuple[str, str], int]:
+    """The series that a file belongs to, and its number in it."""
+    account = sites.account(file.name)
+    if account in sender.accounts and account and account.attempt:
+        return (account.site, ""), int(account.attempt)
+    name = id_pattern(file.id).sub("", file.name).lower()
+    copy = COPY_NUMBER.search(name)
+    return (file.source, COPY_NUMBER.sub("", name)), int(copy[1]) if copy else 0
 
 
-def _sender(upload: Upload, files: list[Upload]) -> str:
-    """The website's account, else the student's folder, else the ID in the name, else the name."""
-    if account := _account(upload):
-        sharing = {plain_id(file.student_id) for file in files if _account(file) == account}
-        if len(sharing - {""}) <= 2:  # more, and it is a class's prefix, such as stats_101_2027_
-            return account
-    folder = upload.name.rpartition("/")[0]
-    if _id_pattern(upload.student_id).search(folder):
-        return plain_id(upload.student_id)
-    if folder:
-        ids = {plain_id(file.student_id) for file in files if file.name.startswith(f"{folder}/")}
-        if len(ids - {""}) <= 1:
-            return folder
-    candidates = [upload.student_id] if upload.student_id else [file.student_id for file in files]
-    for student_id in candidates:
-        if _id_pattern(student_id).search(upload.name):
-            return plain_id(student_id)
-    return str(PurePosixPath(upload.name).with_suffix(""))
+def _dates(file: Upload) -> tuple[float, float]:
+    return file.modified, file.downloaded
 
 
-def _recency(upload: Upload) -> tuple[int, int, float]:
-    attempt = _website(upload.name).get("attempt", "0").replace("-", "")
-    copy = COPY_NUMBER.search(_id_pattern(upload.student_id).sub("", upload.name))
-    return int(attempt), int(copy[1]) if copy else 0, upload.modified
-
-
-def _choose(files: list[Upload]) -> tuple[Upload, list[str]]:
-    """The latest file that can be marked, and what a person should know about the choice."""
-    chosen = max(files, key=lambda file: (not file.problem, _recency(file)))
+def _flags(sender: Sender, chosen: Upload) -> list[str]:
     flags = []
-    for file in files:
-        if not file.problem and file is not chosen:
-            flags.append(f"repeat: marked {chosen.name}, not {file.name}")
-        elif file.problem and (chosen.problem or ".ipynb" in file.name.lower()):
-            flags.append(f"{file.name} {file.problem}")
-    if "_late_" in chosen.name.lower():
+    for file in sorted(sender.files, key=lambda file: (file.name, file.code)):
+        online = sites.account(file.name) in sender.accounts
+        if file.problem:
+            expected = online or id_pattern(chosen.id).search(file.name)  # a receipt, or a report
+            if chosen.problem or ".ipynb" in file.name.lower() or not expected:
+                flags.append(f"{file.name} {file.problem}")
+        elif file is not chosen and not (online and file.digest == chosen.digest):
+            date = datetime.fromtimestamp(file.modified)
+            other = file.name if file.name != chosen.name else f"its version of {date:%d %b %H:%M}"
+            other += f", whose ID is {file.student_id or 'missing'}" * (file.id != chosen.id)
+            flags.append(f"repeat: marked {chosen.name}, not {other} (--use {file.code})")
+    if sites.says_late(chosen.name):
         flags.append("late, says the file name (no penalty applied)")
-    if chosen.student_id and not _id_pattern(chosen.student_id).search(chosen.name):
+    if chosen.id and not id_pattern(chosen.id).search(chosen.name):
         flags.append(f"the ID {chosen.student_id} is not in the file name")
-    if not chosen.student_id and not chosen.problem:
+    if not chosen.id and not chosen.problem:
         flags.append("no student ID: marked on the practice data")
-    return chosen, flags
+    return list(dict.fromkeys(flags))

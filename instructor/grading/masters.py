@@ -52,3 +52,8 @@ def is_test(cell: NotebookNode) -> bool:
 
 def is_written(cell: NotebookNode) -> bool:
     return utils.is_grade(cell) and utils.is_solution(cell)
+
+
+def is_given(cell: NotebookNode) -> bool:
+    """Whether it is a question, or code that the lecturer supplies."""
+    return utils.is_locked(cell) and not utils.is_grade(cell)

@@ -1,16 +1,20 @@
 """Keep marks and marked notebooks where nbgrader's formgrader looks for them."""
 
 import os
+import shutil
 import sysconfig
+from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, SubmittedNotebook
 from nbgrader.preprocessors import SaveCells
-from nbgrader.utils import is_grade
 
-from instructor.grading.masters import is_written, labelled
+from instructor.grading import markup
+from instructor.grading.ledger import write_whole
+from instructor.grading.masters import is_given, labelled
 
 
 class Records:
@@ -35,43 +39,55 @@ class Records:
                 "Undo that, or choose another --out."
             ) from None
 
-    def _path(self, key: str) -> Path:
+    def path(self, key: str) -> Path:
         return self.folder / "autograded" / key / self.name / f"{self.name}.ipynb"
 
+    def rows(self) -> list[str]:
+        """Every row in the gradebook, with those that were dropped by deleting their notebook."""
+        return sorted(entry.student_id for entry in self.book.assignment_submissions(self.name))
+
     def students(self) -> list[str]:
-        keys = (entry.student_id for entry in self.book.assignment_submissions(self.name))
-        return sorted(key for key in keys if self._path(key).exists())
+        return [key for key in self.rows() if self.path(key).exists()]
+
+    def entry(self, key: str) -> SubmittedNotebook:
+        """The row's marks and comments."""
+        return self.book.find_submission_notebook(self.name, self.name, key)
 
     def notebook(self, key: str) -> NotebookNode | None:
-        path = self._path(key)
-        return nbformat.read(path, as_version=4) if path.exists() else None
+        if not self.path(key).exists():
+            return None
+        notebook = nbformat.v4.reads(self.path(key).read_text("utf-8"))
+        for cell in notebook.cells:
+            cell.update(cell.metadata.pop("typed", {}))
+        return notebook
 
-    def save_notebook(self, key: str, notebook: NotebookNode) -> None:
-        self._path(key).parent.mkdir(parents=True, exist_ok=True)
-        draft = self._path(key).with_suffix(".part")  # so that Ctrl-C leaves no half a notebook
-        nbformat.write(notebook, draft)
-        draft.replace(self._path(key))
-
-    def save_scores(self, key: str, notebook: NotebookNode) -> None:
-        """Record the automatic scores. A hand mark for work that has changed needs a new look."""
-        earlier = self.notebook(key)
+    def save(self, key: str, notebook: NotebookNode) -> None:
+        """Record a newly marked notebook and its automatic scores."""
         self.book.update_or_create_student(key)
         with self.book.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
             self.book.update_or_create_submission(self.name, key)
-        for task, cell in labelled(notebook).items():
-            if is_grade(cell):
-                grade = self.book.find_grade(task, self.name, self.name, key)
-                grade.auto_score = cell.metadata.score
-                if grade.manual_score is None:
-                    grade.needs_manual_grade = grade.auto_score is None
-                elif earlier and _work(earlier, task) != _work(notebook, task):
-                    grade.needs_manual_grade = True
+        cells = labelled(notebook)
+        for grade in self.entry(key).grades:
+            grade.auto_score = cells[grade.name].metadata.score
+            if grade.manual_score is None:
+                grade.needs_manual_grade = grade.auto_score is None
         self.book.db.commit()
+        write_whole(self.path(key), nbformat.v4.writes(_harmless(notebook)))
+
+    def remove(self, key: str) -> None:
+        self.book.remove_submission(self.name, key)
+        shutil.rmtree(self.path(key).parent)
+        with suppress(OSError):  # it may hold another assignment
+            self.path(key).parents[1].rmdir()
 
 
-def _work(notebook: NotebookNode, task: str) -> list[str]:
-    """What a mark was given for: a written answer's text, or all of the code."""
-    cell = labelled(notebook)[task]
-    if is_written(cell):
-        return [cell.source]
-    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+def _harmless(notebook: NotebookNode) -> NotebookNode:
+    """A copy for the formgrader, which would run a student's HTML with the marker's rights."""
+    notebook = deepcopy(notebook)
+    typed = [cell for cell in notebook.cells if cell.cell_type != "code" and not is_given(cell)]
+    for cell, html in zip(typed, markup.render(typed), strict=True):
+        cell.metadata.typed = {"cell_type": cell.cell_type, "source": cell.source}
+        # On one line and with no $ or \, it passes through the formgrader's Markdown unchanged.
+        escaped = html.translate({ord(each): f"&#{ord(each)};" for each in "\n\r$\\"})
+        cell.update(cell_type="markdown", source=f"<div>{escaped}</div>")
+    return notebook

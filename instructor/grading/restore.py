@@ -13,6 +13,7 @@ def restore(
 ) -> tuple[NotebookNode, list[str]]:
     """A notebook with each of the blank copy's cells exactly once, and what had to be repaired."""
     frame = labelled(blank)
+    cells = deepcopy(cells)
     last = {name: position for position, (name, _) in enumerate(cells)}
     repairs: dict[str, list[str]] = {"edited": [], "duplicated": [], "missing": []}
     restored = []
@@ -21,7 +22,7 @@ def restore(
             restored.append(cell)
             continue
         original = deepcopy(frame[name])
-        changed = cell.source.split() != original.source.split()
+        changed = not cell.metadata.get("untouched")
         if position != last[name]:
             repairs["duplicated"].append(name)
             if is_solution(original) and changed:
@@ -31,6 +32,7 @@ def restore(
             # An untouched stub must not wipe out the answer in a duplicate above it.
             spare = name in repairs["duplicated"] and not changed
             original.source = "" if spare else cell.source
+            original.metadata.untouched = not changed
             if original.cell_type == "markdown" and cell.get("attachments"):
                 original.attachments = cell.attachments
         elif changed:

@@ -1,53 +1,121 @@
 """Read one handed-in file, without running it or trusting its metadata."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cached_property
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode, from_dict, v4
+from nbgrader.utils import compute_checksum, is_grade
 
 from bootlib.course.assignments import plain_id
+from instructor.grading.downloads import File
+from instructor.grading.masters import labelled
 
 LARGEST_MB = 50
-ID_LINE = re.compile(r"""^ *STUDENT_ID *= *(?:["']([^"'\n]{1,100})["']|(\d{1,100}))""", re.M)
+MOST_CELLS = 1_000
+ID_LINE = re.compile(
+    r"""^[ \t]*STUDENT_ID\ *(?::\ *\w+\ *)?=\ *(?:str\(|\()?
+        (?: [fru]?["“] ([^"”\n]{0,100}) ["”]
+          | [fru]?['‘] ((?:\\'|['’](?=\w)|[^'’\n]){0,100}) ['’]  # an apostrophe may be inside
+          | (\d{1,100}) )
+        (?:\)|\.\w+\(\))*[ \t]*(?:$|\#.*|;)""",
+    re.M | re.X,
+)
+LONG_STRING = re.compile(r"""("{3}|'{3})(?:(?!\1).)*?\n.*?\1""", re.S)
+
+Cells = list[tuple[str, NotebookNode]]  # each with nbgrader's ID, or "" if the student added it
 
 
 @dataclass
 class Upload:
-    name: str  # the path within the folder of submissions
-    modified: float = 0
-    cells: list[tuple[str, NotebookNode]] = field(default_factory=list)  # with nbgrader's ID or ""
+    name: str  # the path within the download
+    source: str  # the download in which it was first seen
+    modified: float
+    downloaded: float
+    cells: Cells = field(default_factory=list)
     student_id: str = ""
     problem: str = ""  # why it cannot be marked
+    digest: str = ""  # equal for two files that hold the same work
+    rows: list[str] = field(default_factory=list)  # the gradebook's keys that it is filed under
+    passed_over: bool = False  # by `--use`
+    apart: bool = False  # its ID alone must not join it to another file
+
+    @cached_property
+    def code(self) -> str:
+        """A short name for this version of this file."""
+        return digest([self.name, self.digest])[:10]
+
+    @cached_property
+    def id(self) -> str:
+        return plain_id(self.student_id)
 
 
-def read(path: Path, folder: Path, tasks: set[str]) -> Upload:
+def digest(parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def read(file: File, source: str, blank: NotebookNode) -> Upload:
     """The file's cells and student ID. It is known by its content, whatever its extension."""
-    upload = Upload(path.relative_to(folder).as_posix(), path.stat().st_mtime)
-    if path.stat().st_size > LARGEST_MB * 1e6:
+    upload = Upload(file.name, source, file.modified, file.downloaded, digest=digest(file.size))
+    if file.size > LARGEST_MB * 1e6:
         upload.problem = f"is larger than {LARGEST_MB} MB"
         return upload
     try:
-        cells = [_clean(cell) for cell in json.loads(path.read_bytes())["cells"]]
+        with file.open() as stream:
+            cells = json.loads(stream.read(file.size + 1))["cells"]
+        if len(cells) > MOST_CELLS:
+            upload.problem = f"has over {MOST_CELLS:,} cells"
+        else:
+            fill(upload, cells, blank)
     except Exception:  # a damaged file can fail in any way, and must not stop the class
         upload.problem = "is not a readable notebook"
-        return upload
-
-    code = "\n".join(cell.source for _, cell in cells if cell.cell_type == "code")
-    typed = ("".join(groups).strip() for groups in ID_LINE.findall(code))
-    upload.student_id = next(filter(plain_id, typed), "")
-    if tasks.isdisjoint(name for name, _ in cells):
-        upload.problem = "is a notebook, but not a copy of this assignment"
-    else:
-        upload.cells = cells
     return upload
 
 
-def _clean(cell: dict) -> tuple[str, NotebookNode]:
+def fill(upload: Upload, cells: list[dict], blank: NotebookNode) -> None:
+    """Give the upload its cells, its ID and its digest."""
+    frame = labelled(blank)
+    cleaned = [_clean(cell, frame) for cell in cells]
+    upload.student_id = _student_id(cleaned, frame)
+    written = [cell for _, cell in cleaned if cell.source.strip() and not cell.metadata.untouched]
+    upload.digest = digest([(cell.source, cell.get("attachments") or {}) for cell in written])
+    if any(name in frame and is_grade(frame[name]) for name, _ in cleaned):
+        upload.cells = cleaned
+    else:
+        upload.problem = "is a notebook, but not a copy of this assignment"
+
+
+def _student_id(cells: Cells, frame: dict[str, NotebookNode]) -> str:
+    """The ID in force where the assignment's own code begins, or else the first one after that."""
+    found, begun = "", False
+    for name, cell in cells:
+        if cell.cell_type != "code":
+            continue
+        begun = begun or name in frame
+        for groups in ID_LINE.findall(LONG_STRING.sub("", cell.source)):
+            typed = "".join(groups).replace("\\", "").strip()
+            if plain_id(typed) and not (found and begun):
+                found = typed
+    return found
+
+
+def _clean(cell: dict, frame: dict[str, NotebookNode]) -> tuple[str, NotebookNode]:
     """A cell's nbgrader ID, and a new cell with only its text and any pasted pictures."""
-    name = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
-    source = "".join(cell["source"]).encode(errors="replace").decode()
+    marks = cell.get("metadata", {}).get("nbgrader", {})
+    name = str(marks.get("grade_id", ""))
+    source = "".join(cell["source"]).replace("\r\n", "\n").encode(errors="replace").decode()
     if cell["cell_type"] == "code":
-        return str(name), v4.new_code_cell(source)
-    return str(name), v4.new_markdown_cell(source, attachments=cell.get("attachments") or {})
+        clean = v4.new_code_cell(source)
+    else:
+        clean = v4.new_markdown_cell(source, attachments=cell.get("attachments") or {})
+    clean.metadata.untouched = name in frame and _untouched(source, marks, frame[name])
+    return name, clean
+
+
+def _untouched(source: str, marks: dict, original: NotebookNode) -> bool:
+    """Whether a cell is as it was handed out: today, or in the edition whose checksum it bears."""
+    as_found = from_dict({**original, "source": source.strip()})
+    same_words = source.split() == original.source.split()
+    return same_words or compute_checksum(as_found) == marks.get("checksum")

@@ -4,20 +4,18 @@ import ast
 import builtins
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_locked
 
-from instructor.grading.masters import TOLERANCES, is_test, is_written, label, labelled
+from instructor.grading.masters import TOLERANCES, is_given, is_test, is_written, label, labelled
+from instructor.grading.parts import is_added
 
 
-def judge(notebook: NotebookNode, master: NotebookNode, blank: NotebookNode) -> list[str]:
+def judge(notebook: NotebookNode, master: NotebookNode) -> list[str]:
     """Give each task `metadata.score` (None if a person must decide) and `metadata.message`.
 
     Returns the flags. A message never quotes what the submitted code printed or raised, since that
     code can see the hidden tests as they run.
     """
-    tests, stubs = labelled(master), labelled(blank)
-    own = (cell.source.strip() for cell in notebook.cells if not label(cell))
-    added_cells = any(source and not source.startswith("STUDENT_ID") for source in own)
+    tests, added_cells = labelled(master), any(map(is_added, notebook.cells))
     flags, trouble, disturbed = [], "", False
     for number, cell in enumerate(notebook.cells, start=1):
         name = label(cell) or f"number {number}"
@@ -32,7 +30,7 @@ def judge(notebook: NotebookNode, master: NotebookNode, blank: NotebookNode) -> 
 
         if is_written(cell):
             # An answer may be in a cell of the student's own, so only a sure blank gets 0.
-            empty = cell.source.strip() == stubs[name].source and not added_cells
+            empty = cell.metadata.get("untouched", False) and not added_cells
             cell.metadata.update(score=0 if empty else None, message="Not answered." * empty)
         elif is_test(cell):
             if cell.execution_count and not error:
@@ -55,8 +53,7 @@ def judge(notebook: NotebookNode, master: NotebookNode, blank: NotebookNode) -> 
 def blames_installation(cell: NotebookNode) -> bool:
     """Whether the fault may be the marker's: a missing package, or an error in a given cell."""
     error = _error(cell)
-    given = is_locked(cell) and not is_test(cell)
-    return error is not None and (given or error.ename == "ModuleNotFoundError")
+    return error is not None and (is_given(cell) or error.ename == "ModuleNotFoundError")
 
 
 def _error(cell: NotebookNode) -> NotebookNode | None:

@@ -89,9 +89,12 @@ def test_each_student_gets_their_own_real_data():
     assert {len(table) for table in holdings} <= set(range(60, 97, 2))
 
 
-@pytest.mark.parametrize(
-    ("answer", "sign"), [((1, 2), "✓"), ((2, 1), "✗"), (3, "✗"), ((..., ...), "…"), (None, "…")]
-)
-def test_a_sanity_check_reports_and_never_raises(answer, sign, capsys):
-    assignments.sanity("the low end comes first", answer, lambda ends: ends[0] < ends[1])
-    assert capsys.readouterr().out.startswith(sign)
+@pytest.mark.parametrize("argument", ["-h", "--dry-run"])
+def test_release_writes_nothing_when_given_an_argument(tmp_path, monkeypatch, argument):
+    pytest.importorskip("nbgrader", reason="needs the instructor extra")
+    from instructor import release
+
+    monkeypatch.setattr(release.masters, "STUDENT_COPIES", tmp_path)
+    with pytest.raises(SystemExit):
+        release.main([argument])
+    assert not list(tmp_path.iterdir())

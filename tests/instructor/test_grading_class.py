@@ -1,10 +1,12 @@
 """Grade a small class on assignment 1 with the real command, and then again."""
 
+import io
 import shutil
+import sys
 
 import pytest
 
-from tests.instructor import made_up_class
+from tests.instructor import made_up_class, tiny
 from tests.instructor.made_up_class import AWAITING, FORMULA, NAME, read_marks
 
 pytest.importorskip("nbgrader", reason="needs the instructor extra")
@@ -18,7 +20,7 @@ def contents(folder):
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded(tmp_path_factory, bubblewrap):
     everyone, folder, out = (tmp_path_factory.mktemp(name) for name in ("all", "some", "out"))
     expected = made_up_class.make(everyone)
     for pattern in CHOSEN.values():
@@ -63,9 +65,16 @@ def test_mistaken_commands_are_refused_before_anything_is_written(graded, tmp_pa
     folder = graded[1]
     for name, source, out, message in [
         ("3_capm", folder, tmp_path / "out", "another assignment"),
-        (NAME, folder / "s0010.ipynb", tmp_path / "out", "not a folder"),
+        (NAME, folder / "missing", tmp_path / "out", "no file or folder"),
         (NAME, folder, folder / "out", "inside the folder"),
     ]:
         with pytest.raises(SystemExit):
             main([name, str(source), "--out", str(out)])
         assert message in capsys.readouterr().err and not out.exists()
+
+
+def test_any_name_can_be_printed(clerk, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    clerk.command(clerk.receive({tiny.MOODLE.format("学生", 41): "s01", "\x1b[2J.ipynb": b""}))
+    printed = sys.stdout.buffer.getvalue()
+    assert rb"\u5b66\u751f_41: the ID" in printed and b"\x1b" not in printed
