@@ -135,10 +135,9 @@ def main() -> None:
 
     for stream in (0, 1, 2):  # so that neither input() nor a program's output reaches our pipes
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    sys.stdout = sys.stderr = OUTPUT
     dumps, process = json.dumps, os.getpid()
     for request in map(json.loads, requests):
-        shell.trace = ""
+        shell.trace, sys.stdout, sys.stderr = "", OUTPUT, OUTPUT
         if request["role"] == "student":
             error = shell.run_students(request["source"])
         else:

@@ -14,6 +14,7 @@ from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from nbformat import NotebookNode
 
 LONGEST = 20_000  # characters. A longer cell is shown as typed, since Markdown can be slow to read
+FONTS = "Cambria Math, STIX Two Math, Noto Sans Math, DejaVu Math TeX Gyre, math"
 FORMULA = re.compile(r'<code class="(InlineMath|DisplayMath)">([^<]*)</code>')
 
 
@@ -74,8 +75,11 @@ def _typeset(formulas: list[tuple[str, str]]) -> list[str]:
     document = _empty_document() | {"blocks": [{"t": "Para", "c": [math]} for math in maths]}
     options = ["--mathml", "--quiet", "--wrap=none"]
     html = pypandoc.convert_text(json.dumps(document), "html", "json", options, verify_format=False)
-    # Chromium misplaces the combining hat, and here a hat matters.
-    paragraphs = re.findall(r"<p>(.*?)</p>", html.replace("\u0302", "\u02c6"), re.S)
+    # Left to itself, Chromium misplaces the combining hat, and does not stretch a square root.
+    html = html.replace("\u0302", "\u02c6").replace(
+        "<math ", f'<math style="font-family: {FONTS}" '
+    )
+    paragraphs = re.findall(r"<p>(.*?)</p>", html, re.S)
     return [each if each.startswith("<math") else "" for each in paragraphs]
 
 
