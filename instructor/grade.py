@@ -20,6 +20,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, default="grades", metavar="DIR", help="for results (default: grades)")
     add("--timeout", type=int, default=batch.TIMEOUT, help="seconds a cell (default: %(default)s)")
     add("--use", action="append", default=[], metavar="CODE", help="mark this file, not a newer")
+    add("--apart", action="append", default=[], metavar="CODE", help="give this file its own row")
     add("--join", action="append", default=[], nargs=2, metavar="ROW", help="these are one student")
     add("--no-sandbox", action="store_true", help="run submitted code with your own rights")
     return parser
@@ -36,7 +37,7 @@ def main(arguments: list[str] | None = None) -> None:
         parser.error("--column names a column of the export, so give --gradebook too.")
     folder = given.out / given.assignment
     options = batch.Options(
-        given.timeout, not given.no_sandbox, given.gradebook, given.use, given.join
+        given.timeout, not given.no_sandbox, given.gradebook, given.use, given.apart, given.join
     )
     try:
         export = exports.read(given.gradebook, given.column) if given.gradebook else None
@@ -46,6 +47,8 @@ def main(arguments: list[str] | None = None) -> None:
         _say(_summary(results, folder))
         if export:
             _say("\n" + returning.send_back(results, export, folder))
+        elif (folder / "upload").exists():
+            _say(f"The files in {folder / 'upload'} are as they were. Renew them with --gradebook.")
     except (ValueError, OSError) as error:
         parser.exit(2, f"{error}\n")
     except KeyboardInterrupt:
@@ -56,9 +59,10 @@ def _summary(results: list[Result], folder: Path) -> str:
     flags = [(result.key, flag) for result in results for flag in result.flags if flag != ABSENT]
     flagged, waiting = len(dict(flags)), sum(result.final is None for result in results)
     lines = [f"{key}: {flag}" for key, flag in flags]
-    lines.append(f"\n{len(results)} students, {flagged} flagged, {waiting} awaiting marks.")
+    students = "1 student" if len(results) == 1 else f"{len(results)} students"
+    lines.append(f"\n{students}, {flagged} flagged, {waiting} awaiting marks.")
     if absent := sum(ABSENT in result.flags for result in results):
-        lines.append(f"{absent} of them are from earlier downloads, and keep their marks.")
+        lines.append(f"Not in this download, and keeping their earlier marks: {absent}.")
     lines.append(f"Marks and feedback are in {folder}")
     if waiting:
         lines.append(

@@ -34,6 +34,7 @@ class Options:
     sandbox: bool = True
     gradebook: Path | None = None  # the website's export, which is no submission
     use: Sequence[str] = ()  # codes of files to mark in place of newer ones
+    apart: Sequence[str] = ()  # codes of files that are not the student's whose ID they bear
     join: Sequence[Sequence[str]] = ()  # pairs of keys that are one student's
 
 
@@ -48,11 +49,13 @@ def grade(name: str, download: Path, out: Path, options: Options) -> list[result
     ]
     if all(upload.problem for upload in found):
         raise ValueError(f"No file in {download} is a copy of {name}. Is it another assignment?")
+    present = {upload.code for upload in found}
+    senders.arrive(found)
     sandbox = Sandbox(options.sandbox, [out, download, *filter(None, [options.gradebook])])
     sandbox.check()
 
     records, ledger = Records(out, name, blank), Ledger(out / name)
-    by_hand, present = HandMarks(records, ledger.by_hand), {upload.code for upload in found}
+    by_hand = HandMarks(records, ledger.by_hand)
     with records.book:
         migration.enter_old_rows(records, ledger, blank)
         for key in records.students():
@@ -60,7 +63,7 @@ def grade(name: str, download: Path, out: Path, options: Options) -> list[result
         ledger.add(found)
         submissions = _choose(name, ledger, options)
         rows.assign(submissions, by_hand, ledger, blank)
-        dropped = set(records.rows()) - set(records.students())
+        dropped = records.dropped()
         submissions = [
             each
             for each in submissions
@@ -89,10 +92,12 @@ def _choose(name: str, ledger: Ledger, options: Options) -> list[Submission]:
         for key in set(keys) - set(codes):
             raise ValueError(f"There is no row called {key}. If it is joined already, omit --join.")
         ledger.joined.append([codes[key] for key in keys])
+    for code in {*options.use, *options.apart} - set(ledger.uploads):
+        raise ValueError(f"No file has the code {code}. Copy it from a flag.")
+    for code in options.apart:
+        ledger.uploads[code].apart = True
     found = senders.group(list(ledger.uploads.values()), name, ledger.joined)
     for code in options.use:
-        if code not in ledger.uploads:
-            raise ValueError(f"No file has the code {code}. Copy it from a 'repeat' flag.")
         [sender] = (each for each in found if code in (file.code for file in each.files))
         for file in sender.files:
             file.passed_over = file.code != code

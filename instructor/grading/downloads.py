@@ -1,5 +1,6 @@
 """List the files in a download: a zip, a folder or one notebook. A zip is never unpacked."""
 
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ class File:
     name: str  # the path within the download
     size: int
     modified: float
-    downloaded: float  # the zip's own date, which counts where two files' dates are equal
+    downloaded: float | None  # the date of the zip that it is in
     open: Callable[[], IO[bytes]]
 
 
@@ -50,7 +51,7 @@ def _on_disk(path: Path, name: str, inside: Path) -> File:
 
     about = path.stat()
     readable_name = name.encode(errors="replace").decode()
-    return File(readable_name, about.st_size, about.st_mtime, about.st_mtime, opener)
+    return File(readable_name, about.st_size, about.st_mtime, None, opener)
 
 
 def _zipped(path: Path) -> Iterator[File]:
@@ -91,8 +92,10 @@ def _limit_count(download: Path, count: int) -> None:
 
 
 def _is_clutter(name: str) -> bool:
-    """What a computer adds by itself. On Moodle, a student's name can start with a full stop."""
+    """What a computer adds by itself. A student's name, or notebook, can start with a full stop."""
     return any(
-        part in CLUTTER or (part.startswith(".") and "_assignsubmission_" not in part)
+        part in CLUTTER
+        or part.startswith("._")
+        or (part.startswith(".") and not re.search(r"_assignsubmission_|\.ipynb$", part))
         for part in name.lower().split("/")
     )

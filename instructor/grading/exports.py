@@ -68,7 +68,10 @@ def read(path: Path, column: str | None = None) -> Export:
             if export := site(table, column):
                 export.path, export.encoding, export.separator = path, encoding, separator
                 if export.maximum and not number(export.maximum):
-                    raise ValueError(f"In {path} the maximum mark is 0. Set it on the website.")
+                    raise ValueError(
+                        f"{path} gives {export.maximum!r} as the maximum mark. "
+                        "Set the assignment's points on the website, and export it again."
+                    )
                 return export
     raise ValueError(
         f"{path} is not a Moodle grading worksheet, or a Canvas or Blackboard gradebook with a "

@@ -14,20 +14,14 @@ def _mark(score: float | str | None, points: float) -> str:
     return f"{score:g} / {points:g}" if isinstance(score, int | float) else AWAITING
 
 
-def _as_cell(text: str) -> NotebookNode:
-    return NotebookNode(cell_type="markdown", source=text)
-
-
 def write(results: list[Result], name: str, folder: Path) -> None:
     """Write a page for each row, and delete the pages that we wrote for rows that have gone."""
-    sections = [section for result in results for section in result.sections]
-    answers = [cell for section in sections for cell in section.answers]
-    remarks = [remark for section in sections for remark in section.remarks]
-    rendered = markup.render(answers + [_as_cell(remark.text) for remark in remarks])
-    html = dict(zip(map(id, [*answers, *remarks]), rendered, strict=True))
+    remarks = [each.text for result in results for part in result.sections for each in part.remarks]
+    cells = [NotebookNode(cell_type="markdown", source=text) for text in remarks]
+    rendered = dict(zip(remarks, markup.render(cells), strict=True))
     template = Path(__file__).with_name("feedback.html").read_text("utf-8")
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    tools = {"mark": _mark, "total": total, "html": lambda each: html[id(each)]}
+    tools = {"mark": _mark, "total": total, "rendered": rendered}
 
     folder.mkdir(parents=True, exist_ok=True)
     for result in results:

@@ -52,8 +52,8 @@ class HandMarks:
         """How many of the row's hand marks were given for this notebook's work."""
         return len(self._of(key)["marks"].items() & parts.work(notebook).items())
 
-    def rivals(self, key: str) -> list[str]:
-        return list(self._of(key)["rivals"].values())
+    def rivals(self, key: str) -> dict[str, str]:
+        return self._of(key)["rivals"]
 
     def carry(self, old: str, new: str) -> None:
         """Copy one row's hand marks and comments to another row of the same student."""

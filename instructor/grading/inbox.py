@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from instructor.grading import sites
 from instructor.grading.senders import Sender, id_pattern
 from instructor.grading.sites import BLACKBOARD
-from instructor.grading.uploads import Upload
+from instructor.grading.uploads import Upload, date_of
 
 COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,2})\)?(?=\.ipynb)", re.I)
 
@@ -21,6 +21,7 @@ class Submission:
     student: str  # only for display
     upload: Upload
     flags: list[str]
+    unsure: bool  # that the right file is marked
     key: str = ""  # their name in the gradebook, and that of their feedback page
 
 
@@ -32,9 +33,16 @@ def choose(senders: list[Sender]) -> list[Submission]:
     title = commonprefix(list(on_blackboard)).rpartition("_")[0] * (len(on_blackboard) > 1)
     submissions = []
     for sender in senders:
-        upload = _newest(sender)
+        *others, upload = _contenders(sender)
         student = _display_name(sender, upload, bearers, f"{title}_")
-        submissions.append(Submission(sender, student, upload, _flags(sender, upload)))
+        # A file from before the ledger is dated by when it was marked, which may be too late.
+        dated = any(file.arrival for file in sender.files if file.digest == upload.digest)
+        unsure = not dated and any(file.arrival and file.is_work for file in others)
+        flags = _flags(sender, upload)
+        flags += [
+            f"cannot tell which file is newer (to keep this one: --use {upload.code})"
+        ] * unsure
+        submissions.append(Submission(sender, student, upload, flags, unsure))
     return submissions
 
 
@@ -56,20 +64,20 @@ def _display_name(sender: Sender, upload: Upload, bearers: Counter, title: str) 
     )
 
 
-def _newest(sender: Sender) -> Upload:
-    """By the website's attempt or the copy number, where files share one, and then by date."""
+def _contenders(sender: Sender) -> list[Upload]:
+    """The files worth marking that no later attempt or copy has replaced, with the newest last."""
     files = [file for file in sender.files if not file.passed_over] or sender.files
-    files = [file for file in files if not file.problem] or files
+    readable = [file for file in files if not file.problem]
+    files = [file for file in files if file.is_work] or readable or files
     places = {file.code: _place(file, sender) for file in files}
     last = dict(sorted(places.values()))  # the highest number in each series
-    files = [file for file in files if places[file.code] in last.items()]
 
     def recency(file: Upload) -> tuple:
-        # Copying a file, or downloading it again, does not make its work any newer.
-        first = min(_dates(each) for each in sender.files if each.digest == file.digest)
-        return first, _dates(file), sum(len(cell.source) for _, cell in file.cells), file.code
+        modified, downloaded = date_of([each for each in files if each.digest == file.digest])
+        length = sum(len(cell.source) for _, cell in file.cells)
+        return modified, downloaded or 0, file.modified, length, file.code
 
-    return max(files, key=recency)
+    return sorted((file for file in files if places[file.code] in last.items()), key=recency)
 
 
 def _place(file: Upload, sender: Sender) -> tuple[tuple[str, str], int]:
@@ -79,11 +87,7 @@ def _place(file: Upload, sender: Sender) -> tuple[tuple[str, str], int]:
         return (account.site, ""), int(account.attempt)
     name = id_pattern(file.id).sub("", file.name).lower()
     copy = COPY_NUMBER.search(name)
-    return (file.source, COPY_NUMBER.sub("", name)), int(copy[1]) if copy else 0
-
-
-def _dates(file: Upload) -> tuple[float, float]:
-    return file.modified, file.downloaded
+    return (file.arrival, COPY_NUMBER.sub("", name)), int(copy[1]) if copy else 0
 
 
 def _flags(sender: Sender, chosen: Upload) -> list[str]:
@@ -93,7 +97,8 @@ def _flags(sender: Sender, chosen: Upload) -> list[str]:
         if file.problem:
             expected = online or id_pattern(chosen.id).search(file.name)  # a receipt, or a report
             if chosen.problem or ".ipynb" in file.name.lower() or not expected:
-                flags.append(f"{file.name} {file.problem}")
+                instead = ", so another copy is marked" * (not chosen.problem)
+                flags.append(f"{file.name} {file.problem}{instead}")
         elif file is not chosen and not (online and file.digest == chosen.digest):
             date = datetime.fromtimestamp(file.modified)
             other = file.name if file.name != chosen.name else f"its version of {date:%d %b %H:%M}"

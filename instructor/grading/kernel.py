@@ -80,6 +80,9 @@ class Shell(InteractiveShell):
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no screen, but `%matplotlib inline` must work."""
 
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        return super().enable_matplotlib("inline")  # whichever kind of window was asked for
+
     def ask_exit(self) -> None:
         os._exit(1)
 
@@ -131,6 +134,8 @@ def main() -> None:
     shell = Shell.instance(
         config=Config(settings), display_pub_class=Publisher, displayhook_class=LastValue
     )
+    for magic in ("autosave", "clear", "connect_info", "less", "man", "more"):  # Jupyter's own
+        shell.register_magic_function(lambda line: None, magic_name=magic)
     import tolerances  # noqa: F401  (now, before a student's module of that name can be found)
 
     for stream in (0, 1, 2):  # so that neither input() nor a program's output reaches our pipes

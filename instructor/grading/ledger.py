@@ -6,7 +6,7 @@ from typing import Any
 
 from nbformat import from_dict
 
-from instructor.grading.uploads import Upload
+from instructor.grading.uploads import Upload, date_of
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -36,15 +36,16 @@ class Ledger:
         return self.folder / "received" / f"{code}.json"
 
     def add(self, uploads: list[Upload]) -> None:
-        """Enter files. One that is already here keeps its row and its earliest date."""
+        """Enter files. One that is already here keeps its row."""
         sources = {upload.name: upload.source for upload in uploads}
         for known in self.uploads.values():  # migration.py cannot know where a file came from
             known.source = known.source or sources.get(known.name, "")
         for upload in uploads:
             known = self.uploads.setdefault(upload.code, upload)
             known.cells, known.rows = upload.cells, sorted({*known.rows, *upload.rows})
-            known.modified = min(known.modified, upload.modified)
-            known.downloaded = min(known.downloaded, upload.downloaded)
+            known.modified, known.downloaded = date_of([known, upload])
+            known.arrival = known.arrival or upload.arrival
+            known.from_canvas |= upload.from_canvas
             write_whole(self._cells(upload.code), json.dumps(upload.cells))
 
     def save(self) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,7 @@ from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from nbformat import NotebookNode
 
 LONGEST = 20_000  # characters. A longer cell is shown as typed, since Markdown can be slow to read
+PATIENCE = 10  # seconds. Deeply nested TeX can keep pandoc busy for ever
 FONTS = "Cambria Math, STIX Two Math, Noto Sans Math, DejaVu Math TeX Gyre, math"
 FORMULA = re.compile(r'<code class="(InlineMath|DisplayMath)">([^<]*)</code>')
 
@@ -68,13 +70,17 @@ def _without_formulas(cell: NotebookNode) -> str:
 
 
 def _typeset(formulas: list[tuple[str, str]]) -> list[str]:
-    """Each formula as MathML, which a browser draws offline, or "" if its TeX has a mistake."""
+    """Each formula as MathML, which a browser draws offline, or "" if its TeX cannot be read."""
     if not formulas:
         return []
     maths = ({"t": "Math", "c": [{"t": kind}, unescape(tex)]} for kind, tex in formulas)
     document = _empty_document() | {"blocks": [{"t": "Para", "c": [math]} for math in maths]}
-    options = ["--mathml", "--quiet", "--wrap=none"]
-    html = pypandoc.convert_text(json.dumps(document), "html", "json", options, verify_format=False)
+    command = [pypandoc.get_pandoc_path(), "--from=json", "--mathml", "--quiet", "--wrap=none"]
+    try:
+        source = json.dumps(document)
+        html = subprocess.check_output(command, input=source, encoding="utf-8", timeout=PATIENCE)
+    except subprocess.SubprocessError:
+        return [""] * len(formulas)
     # Left to itself, Chromium misplaces the combining hat, and does not stretch a square root.
     html = html.replace("\u0302", "\u02c6").replace(
         "<math ", f'<math style="font-family: {FONTS}" '

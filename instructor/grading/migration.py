@@ -28,7 +28,7 @@ def _upload(records: Records, key: str, blank: NotebookNode) -> Upload:
     assert notebook is not None
     about = notebook.metadata.submission
     marked = records.path(key).stat().st_mtime  # the file's own date was not kept, but is earlier
-    upload = Upload(about.file, "", marked, marked, [], about.id, about.problem, key, [key])
+    upload = Upload(about.file, "", marked, None, [], about.id, about.problem, key, [key])
     if not about.problem:
         cells = list(notebook.cells)
         for position in reversed(range(len(cells))):

@@ -49,7 +49,7 @@ def work(notebook: NotebookNode) -> dict[str, str]:
         return digest(texts)[:16]
 
     parts = split(notebook)
-    code = [cell for part in parts for cell in part.answers if cell.cell_type == "code"]
+    code = [cell for part in parts for cell in part.answers if cell.cell_type != "markdown"]
     return {
         name: summary(code if is_test(cell) else part.answers)
         for part in parts

@@ -43,11 +43,14 @@ class Records:
         return self.folder / "autograded" / key / self.name / f"{self.name}.ipynb"
 
     def rows(self) -> list[str]:
-        """Every row in the gradebook, with those that were dropped by deleting their notebook."""
+        """Every row in the gradebook, with those that were dropped by deleting their folder."""
         return sorted(entry.student_id for entry in self.book.assignment_submissions(self.name))
 
     def students(self) -> list[str]:
         return [key for key in self.rows() if self.path(key).exists()]
+
+    def dropped(self) -> set[str]:
+        return {key for key in self.rows() if not self.path(key).parent.exists()}
 
     def entry(self, key: str) -> SubmittedNotebook:
         """The row's marks and comments."""
@@ -58,11 +61,14 @@ class Records:
             return None
         notebook = nbformat.v4.reads(self.path(key).read_text("utf-8"))
         for cell in notebook.cells:
-            cell.update(cell.metadata.pop("typed", {}))
+            if "typed" in cell.metadata:  # see _harmless
+                cell.metadata.html = cell.source
+                cell.update(cell.metadata.pop("typed"))
         return notebook
 
     def save(self, key: str, notebook: NotebookNode) -> None:
         """Record a newly marked notebook and its automatic scores."""
+        self.path(key).parent.mkdir(parents=True, exist_ok=True)  # or Ctrl-C could drop the row
         self.book.update_or_create_student(key)
         with self.book.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
             self.book.update_or_create_submission(self.name, key)

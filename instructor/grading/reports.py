@@ -1,8 +1,7 @@
 """Write the table of marks."""
 
 import csv
-import filecmp
-import shutil
+import io
 from datetime import datetime
 from pathlib import Path
 
@@ -31,13 +30,18 @@ def _row(result: Result) -> dict[str, float | str]:
 
 
 def write(results: list[Result], folder: Path) -> None:
-    rows = [_row(result) for result in results]
-    table, as_written = folder / "marks.csv", folder / ".marks-as-written"
-    if table.exists() and not (as_written.exists() and filecmp.cmp(table, as_written, False)):
-        kept = table.rename(folder / f"marks-edited-{datetime.now():%Y%m%d-%H%M%S}.csv")
-        print(f"marks.csv had been edited, so it is kept as {kept}. Only nbgrader's marks count.")
-    with open(table, "w", newline="", encoding="utf-8-sig") as file:
-        writer = csv.DictWriter(file, list(rows[0]), quoting=csv.QUOTE_NONNUMERIC)
-        writer.writeheader()
-        writer.writerows({column: _as_text(value) for column, value in row.items()} for row in rows)
-    shutil.copy(table, as_written)
+    rows, text = [_row(result) for result in results], io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    writer.writerows({column: _as_text(value) for column, value in row.items()} for row in rows)
+    write_table(folder / "marks.csv", text.getvalue().encode("utf-8-sig"))
+
+
+def write_table(path: Path, content: bytes) -> None:
+    """Replace a table that we wrote. If it has been edited since, set it aside first."""
+    as_written = path.with_name(f".{path.stem}-as-written")
+    if path.exists() and not (as_written.exists() and path.read_bytes() == as_written.read_bytes()):
+        kept = path.rename(path.with_stem(f"{path.stem}-edited-{datetime.now():%Y%m%d-%H%M%S}"))
+        print(f"{path.name} had been edited, so it is kept as {kept}. Only nbgrader's marks count.")
+    path.write_bytes(content)
+    as_written.write_bytes(content)

@@ -37,7 +37,9 @@ def restore(
                 original.attachments = cell.attachments
         elif changed:
             repairs["edited"].append(name)
-            restored.append(v4.new_raw_cell(cell.source))  # for the marker to read; never run
+            # It ran on the student's computer, and may hold an import or an answer.
+            runs = cell.cell_type == "code"
+            restored.append(cell if runs else v4.new_raw_cell(cell.source))
         restored.append(original)
 
     # A missing cell goes as late as it can, after anything that the student wrote in its place.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbgrader.api import Grade
 
-from instructor.grading import parts
+from instructor.grading import parts, sites
 from instructor.grading.hand_marks import HandMarks
 from instructor.grading.inbox import Submission
 from instructor.grading.masters import is_written, label
@@ -23,6 +23,7 @@ class Task:
     points: float
     message: str
     stale: bool  # marked by hand before the answer changed
+    impossible: bool  # the hand mark, without extra credit, is out of range
 
 
 @dataclass
@@ -61,7 +62,8 @@ class Result:
     def final(self) -> float | None:
         """The total, once every task has a mark that was given for the work as it now stands."""
         mark = total(self.tasks)
-        return None if isinstance(mark, str) or any(task.stale for task in self.tasks) else mark
+        doubtful = self.submission.unsure or any(task.stale for task in self.tasks)
+        return None if isinstance(mark, str) or doubtful else mark
 
 
 def total(tasks: list[Task]) -> float | str:
@@ -72,9 +74,10 @@ def total(tasks: list[Task]) -> float | str:
 
 def gather(submissions: list[Submission], by_hand: HandMarks, present: set[str]) -> list[Result]:
     """`present` holds the codes of the files in today's download."""
-    users = defaultdict(list)
+    bearers = defaultdict(list)
     for submission in submissions:
-        users[submission.upload.id].append(submission.key)
+        for sign in _signs(submission):
+            bearers[sign].append(submission.key)
     results = []
     for submission in sorted(submissions, key=lambda submission: submission.key):
         key = submission.key
@@ -82,15 +85,29 @@ def gather(submissions: list[Submission], by_hand: HandMarks, present: set[str])
         assert notebook is not None
         flags = submission.flags + notebook.metadata.marking.flags
         result = Result(submission, _sections(key, notebook, by_hand), flags)
-        if stale := [task.name for task in result.tasks if task.stale]:
-            flags += [f"changed since marked by hand: {', '.join(stale)}", *by_hand.rivals(key)]
-        others = [other for other in users[submission.upload.id] if other != key]
-        if others and submission.upload.id:
-            flags.append(f"the same ID as {', '.join(others)}")
+        rivals = by_hand.rivals(key)
+        if stale := [task.name for task in result.tasks if task.stale and task.name not in rivals]:
+            flags.append(f"changed since marked by hand: {', '.join(stale)}")
+        flags += rivals.values()
+        if slips := [task.name for task in result.tasks if task.impossible]:
+            flags.append(f"a hand mark is below 0 or above the maximum: {', '.join(slips)}")
+        for what, value in _signs(submission):
+            if others := [other for other in bearers[what, value] if other != key]:
+                flags.append(
+                    f"the same {what} as {', '.join(others[:5])}{', ...' * (len(others) > 5)}"
+                )
         if present.isdisjoint(file.code for file in submission.sender.files):
             flags.append(ABSENT)
         results.append(result)
     return results
+
+
+def _signs(submission: Submission) -> list[tuple[str, str]]:
+    """What, if another row shares it, suggests that the two are one student's or one is a copy."""
+    account = sites.account(submission.upload.name)
+    doubted = account.id if account and not submission.sender.accounts else ""
+    signs = {"ID": submission.upload.id, "Canvas-like number": doubted}
+    return [(what, value) for what, value in signs.items() if value]
 
 
 def _sections(key: str, notebook: NotebookNode, by_hand: HandMarks) -> list[Section]:
@@ -119,4 +136,5 @@ def _task(cell: NotebookNode, grade: Grade) -> Task:
         lost = grade.score < grade.max_score and grade.auto_score != grade.max_score
         message = f"{message * lost} Marked by the lecturer.".strip()
     stale = by_hand and grade.needs_manual_grade
-    return Task(grade.name, is_written(cell), score, grade.max_score, message, stale)
+    impossible = by_hand and not 0 <= grade.manual_score <= grade.max_score
+    return Task(grade.name, is_written(cell), score, grade.max_score, message, stale, impossible)

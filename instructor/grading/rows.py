@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from instructor.grading.hand_marks import HandMarks
 from instructor.grading.inbox import Submission
 from instructor.grading.ledger import Ledger
+from instructor.grading.records import Records
 from instructor.grading.restore import restore
 
 
@@ -21,9 +22,8 @@ def assign(
     taken, joined = {key for keys in owned for key in keys}, []
 
     def standing(key: str, submission: Submission) -> tuple[bool, bool, bool]:
-        notebook = records.notebook(key)
-        current = notebook and notebook.metadata.submission.file == submission.upload.name
-        return bool(notebook), bool(current), key == _plain(submission.student)
+        on_show = _is_on_show(submission, key, records)
+        return records.path(key).exists(), on_show, key == _plain(submission.student)
 
     for submission, keys in zip(submissions, owned, strict=True):
         if len(keys) > 1:
@@ -51,9 +51,10 @@ def _owners(
         for key in sorted({key for file in submission.sender.files for key in file.rows}):
             claims[key].append(index)
 
-    def claim(key: str, submission: Submission) -> tuple[int, bool]:
-        notebook, _ = restore(submission.upload.cells, blank)
-        return by_hand.fitting(key, notebook), key == _plain(submission.student)
+    def claim(key: str, submission: Submission) -> tuple[int, bool, bool]:
+        fitting = by_hand.fitting(key, restore(submission.upload.cells, blank)[0])
+        seen = fitting > 0 and _is_on_show(submission, key, by_hand.records)
+        return fitting, seen, key == _plain(submission.student)
 
     owned: list[list[str]] = [[] for _ in submissions]
     for key, indices in claims.items():
@@ -61,6 +62,12 @@ def _owners(
             indices.sort(key=lambda index: claim(key, submissions[index]), reverse=True)
         owned[indices[0]].append(key)
     return owned
+
+
+def _is_on_show(submission: Submission, key: str, records: Records) -> bool:
+    """Whether the formgrader shows this submission's file under that key."""
+    notebook = records.notebook(key)
+    return notebook is not None and notebook.metadata.submission.file == submission.upload.name
 
 
 def _plain(student: str) -> str:

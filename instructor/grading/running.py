@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from nbgrader.utils import is_grade
 
 from instructor.grading.masters import is_given, is_test, label, labelled
 from instructor.grading.sandbox import Sandbox
+from instructor.grading.verdicts import error_of
 
 MOST_STOPS = 3
 MEMORY_GB = 4
@@ -59,19 +61,15 @@ class Runner:
     def _attempt(self, notebook: NotebookNode, master: NotebookNode, student_id: str) -> None:
         """Run from the top, in a new kernel."""
         tests = labelled(master)
-        last_task = max(index for index, cell in enumerate(notebook.cells) if is_grade(cell))
         with self.sandbox.python("-m", "marking_kernel") as (process, scratch):
             kernel = _Kernel(process, scratch, self.cancelled)
             try:
                 kernel.start(student_id)
                 end = time.monotonic() + WHOLE_NOTEBOOK * self.timeout
-                for index, cell in enumerate(notebook.cells):
-                    closing = is_given(cell) and index > last_task  # it says how to hand in
-                    if cell.cell_type != "code" or "stopped" in cell.metadata or closing:
-                        continue
+                for count, (cell, again) in enumerate(_order(notebook), start=1):
                     role = "test" if is_test(cell) else "given" if is_given(cell) else "student"
                     source = tests[label(cell) or ""].source if is_test(cell) else cell.source
-                    cell.outputs, cell.execution_count = [], None
+                    first_try, cell.outputs, cell.execution_count = cell.outputs, [], None
                     try:
                         if time.monotonic() > end:
                             raise TooSlow(f"came after the first {WHOLE_NOTEBOOK * self.timeout} s")
@@ -79,9 +77,24 @@ class Runner:
                     except Stopped as reason:
                         cell.metadata.stopped = str(reason)
                         raise
-                    cell.execution_count = index + 1
+                    cell.execution_count = count
+                    if again and error_of(cell):
+                        cell.outputs = first_try
             finally:
                 kernel.kill()
+
+
+def _order(notebook: NotebookNode) -> Iterator[tuple[NotebookNode, bool]]:
+    """The cells to run, and then each failed test again, since its answer may lie below it."""
+    last_task = max(index for index, cell in enumerate(notebook.cells) if is_grade(cell))
+    cells = [
+        cell
+        for index, cell in enumerate(notebook.cells)
+        if cell.cell_type == "code" and "stopped" not in cell.metadata
+        if not (is_given(cell) and index > last_task)  # that one says how to hand in
+    ]
+    yield from ((cell, False) for cell in cells)
+    yield from ((cell, True) for cell in cells if is_test(cell) and error_of(cell))
 
 
 class _Kernel:

@@ -18,8 +18,8 @@ from instructor.grading import masters
 
 # The only variables that a notebook inherits. The others may hold passwords.
 INHERITED = ("SYSTEMROOT", "LANG", "LC_", "LD_LIBRARY_PATH", "OPENBLAS_", "PYTHONPATH")
-PROGRAMS = ["bin", "sbin", "lib", "lib64", "libexec", "share", "pyvenv.cfg"]
-SETTINGS = ["alternatives", "fonts", "ld.so.cache", "localtime"]  # in /etc
+PROGRAMS = ["bin", "sbin", "lib", "lib64", "libexec", "share/zoneinfo", "pyvenv.cfg"]
+SETTINGS = ["/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/usr/share"]
 IDLE_PIP = 'print("Nothing is installed during marking.")\n'
 ADVICE = """Submitted code cannot be confined here: {}.
 On Linux, install bubblewrap (`sudo apt install bubblewrap`, or from conda-forge).
@@ -67,6 +67,9 @@ class Sandbox:
         """No network, no other processes, and no files but the programs and the scratch folder."""
         readable = _programs()
         mounts = {path: ["--ro-bind", path, path] for path in readable}
+        for link in _links():
+            if readable.isdisjoint(link.parents):
+                mounts[link] = ["--symlink", link.resolve(), link]
         for path in (masters.MASTERS.parent.resolve(), *map(Path.resolve, self.private)):
             for folder in readable:
                 if folder.resolve() in path.parents and path.exists():
@@ -87,16 +90,19 @@ class Sandbox:
 
 def _programs() -> set[Path]:
     """The system's programs, this Python, its packages and bootlib: not the rest of a checkout."""
-    roots = {Path("/"), Path("/usr"), Path("/usr/local"), Path(sys.prefix), Path(sys.base_prefix)}
-    link = Path(sys.executable)
-    while link.is_symlink():  # a virtual environment's Python is a chain of links
-        link = Path(os.path.normpath(link.parent / link.readlink()))
-        roots.add(link.parents[1])
-    paths = {root / name for root in roots for name in PROGRAMS}
-    paths |= {Path("/etc") / name for name in SETTINGS}
-    paths |= set(map(Path, _packages()))
-    paths.add(Path(bootlib.__file__).parent)
+    python = Path(sys.executable).resolve().parents[1]
+    roots = ["/", "/usr", "/usr/local", sys.prefix, sys.base_prefix, str(python)]
+    paths = {Path(root, name) for root in roots for name in PROGRAMS}
+    paths |= set(map(Path, [*SETTINGS, *_packages(), *bootlib.__path__]))
     return {path for path in paths if path.exists() and paths.isdisjoint(path.parents)}
+
+
+def _links() -> Iterator[Path]:
+    """A virtual environment's Python is a chain of links, which may pass through a home folder."""
+    link = Path(sys.executable)
+    while link.is_symlink():
+        link = Path(os.path.normpath(link.parent / link.readlink()))
+        yield link
 
 
 def _packages() -> list[str]:

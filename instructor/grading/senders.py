@@ -4,7 +4,7 @@ The answer depends on the set of files, not on their order. In doubt, files are 
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from instructor.grading import sites
 from instructor.grading.sites import CANVAS, Account
-from instructor.grading.uploads import Upload
+from instructor.grading.uploads import Upload, digest
 
 Label = tuple[str, ...]  # files with the same label are one student's
 
@@ -63,29 +63,37 @@ def id_pattern(student_id: str) -> re.Pattern:
     return re.compile(rf"(?<![^\W_]){letters}(?![^\W_])", re.I)
 
 
-def _accounts(uploads: list[Upload]) -> dict[str, Account]:
-    """Each file's account, by its code. A name like stats_101_2027_ only looks like Canvas's."""
-    named = {each.code: account for each in uploads if (account := sites.account(each.name))}
-    ids: dict[Label, set[str]] = defaultdict(set)
-    on_canvas = defaultdict(set)
-    for upload in uploads:
-        ids[upload.source,] |= {upload.id} - {""}
-        if (account := named.get(upload.code)) and account.site == CANVAS:
-            on_canvas[upload.source].add(account.id)
-            ids[upload.source, account.id] |= {upload.id} - {""}
-            ids["file number", account.id, account.attempt] |= {upload.id} - {""}
+def arrive(download: list[Upload]) -> None:
+    """Note on each file what only the whole of its download shows."""
+    arrival = digest(sorted(upload.code for upload in download))[:10]
+    senders = {(_canvas_user(each), each.id) for each in download if each.is_work}
+    ids_of = Counter(user for user, _ in senders if user)
+    plainly = list(ids_of.values()).count(1) >= 2 and 2 * len(ids_of) > len(senders)
+    for upload in download:
+        upload.arrival, upload.from_canvas = arrival, plainly
 
-    false = set()
+
+def _canvas_user(upload: Upload) -> str:
+    account = sites.account(upload.name)
+    return account.id if account and account.site == CANVAS and not account.anonymous else ""
+
+
+def _accounts(uploads: list[Upload]) -> dict[str, Account]:
+    """Each file's account, by its code.
+
+    A name like stats_101_2027_ only looks like Canvas's. So unless a Canvas account has come in a
+    download that is plainly Canvas's, it must bear one ID, which must not be its "file number".
+    """
+    named = {each.code: account for each in uploads if (account := sites.account(each.name))}
+    ids, false = defaultdict(set), set()
     for upload in uploads:
-        if (account := named.get(upload.code)) and account.site == CANVAS:
-            real_download = 2 * len(on_canvas[upload.source]) > len(ids[upload.source,])
-            if (
-                account.attempt == upload.id != ""
-                or len(ids["file number", account.id, account.attempt]) > 1
-                or (len(ids[upload.source, account.id]) > 1 and not real_download)
-            ):
-                false.add((CANVAS, account.id))
-    return {code: each for code, each in named.items() if (each.site, each.id) not in false}
+        if (user := _canvas_user(upload)) and upload.id:
+            ids[user].add(upload.id)
+            if len(ids[user]) > 1 or named[upload.code].attempt == upload.id:
+                false.add(user)
+    false -= {_canvas_user(upload) for upload in uploads if upload.from_canvas}
+    believed = (each.code for each in uploads if _canvas_user(each) not in false)
+    return {code: named[code] for code in believed if code in named}
 
 
 def _doubts(uploads: list[Upload], accounts: dict[str, Account], assignment: str) -> dict[str, str]:
@@ -136,6 +144,10 @@ def _own_folders(uploads: list[Upload]) -> dict[str, str]:
     }
 
 
+def _answers(upload: Upload) -> list[str]:
+    return [cell.source for name, cell in upload.cells if name]
+
+
 def _ties(
     uploads: list[Upload],
     accounts: dict[str, Account],
@@ -177,7 +189,12 @@ def _ties(
     own, with_id = _own_folders(offline), [each for each in offline if each.id]
     for upload in (each for each in offline if not each.id):
         beside = [each for each in with_id if each.source == upload.source]
-        replaced = [each for each in beside if each.name == upload.name]
+        again = upload.problem or upload.code in own
+        replaced = [
+            each
+            for each in beside
+            if each.name == upload.name and (again or _answers(each) == _answers(upload))
+        ]
         named = [id for id in sure if id_pattern(id).search(upload.name)]
         after = [each for id in named for each in sure[id]]
         extra = upload.problem and ".ipynb" not in upload.name.lower() and upload.code in own

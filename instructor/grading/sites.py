@@ -11,7 +11,8 @@ ANONYMOUS = "anon_"  # how a Canvas account starts while names are hidden
 PATTERNS = {
     MOODLE: r"(?:^|/)(?P<name>[^/]*?)_(?P<account>\d+)_assignsubmission_",
     # The title ends at some underscore. What follows the first is as unique as the user name.
-    BLACKBOARD: r"(?:^|/)[^/_]*_(?P<account>[^/]+?)_[^/_\d]+_(?P<attempt>\d{4}(?:-\d\d){5})[_.]",
+    BLACKBOARD: r"(?:^|/)[^/_]*_(?P<account>[^/]+?)_[^/_\d]+_(?P<attempt>\d{4}(?:-\d\d){5})"
+    r"(?:_|\.txt$)",
     CANVAS: r"(?:^|/)(?:(?P<name>[^/]*?)_)??(?:late_)?(?P<account>anon_[a-z0-9]+|(?<=_)\d{2,})"
     r"_(?:(?P<attempt>\d{4,})_[^/]*|(?:text|link)\.html)$",
 }

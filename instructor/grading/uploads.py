@@ -23,7 +23,7 @@ ID_LINE = re.compile(
         (?:\)|\.\w+\(\))*[ \t]*(?:$|\#.*|;)""",
     re.M | re.X,
 )
-LONG_STRING = re.compile(r"""("{3}|'{3})(?:(?!\1).)*?\n.*?\1""", re.S)
+LONG_STRING = re.compile(r"""("{3}|'{3})(.*?)\1""", re.S)
 
 Cells = list[tuple[str, NotebookNode]]  # each with nbgrader's ID, or "" if the student added it
 
@@ -33,19 +33,27 @@ class Upload:
     name: str  # the path within the download
     source: str  # the download in which it was first seen
     modified: float
-    downloaded: float
+    downloaded: float | None  # the date of the zip that it came in
     cells: Cells = field(default_factory=list)
     student_id: str = ""
     problem: str = ""  # why it cannot be marked
     digest: str = ""  # equal for two files that hold the same work
     rows: list[str] = field(default_factory=list)  # the gradebook's keys that it is filed under
+    arrival: str = ""  # equal for files that were first seen together; "" if the date is a guess
+    from_canvas: bool = False  # it has come in a download that is plainly Canvas's
     passed_over: bool = False  # by `--use`
-    apart: bool = False  # its ID alone must not join it to another file
+    apart: bool = False  # by `--apart`: its ID must not join it to another file
 
     @cached_property
     def code(self) -> str:
         """A short name for this version of this file."""
         return digest([self.name, self.digest])[:10]
+
+    @property
+    def is_work(self) -> bool:
+        """Whether it is more than a damaged file, or the assignment as it was handed out."""
+        edited = (name and not cell.metadata.untouched for name, cell in self.cells)
+        return not self.problem and (bool(self.id) or any(edited))
 
     @cached_property
     def id(self) -> str:
@@ -54,6 +62,17 @@ class Upload:
 
 def digest(parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def date_of(copies: list[Upload]) -> tuple[float, float | None]:
+    """When some work was handed in, and downloaded. A zip keeps true dates, so its latest counts.
+
+    On disk the earliest does, since copying or unzipping a file can make it look new.
+    """
+    zipped = [(each.modified, -each.downloaded) for each in copies if each.downloaded is not None]
+    if zipped:
+        return max(zipped)[0], -max(zipped)[1]
+    return min(each.modified for each in copies), None
 
 
 def read(file: File, source: str, blank: NotebookNode) -> Upload:
@@ -94,7 +113,8 @@ def _student_id(cells: Cells, frame: dict[str, NotebookNode]) -> str:
         if cell.cell_type != "code":
             continue
         begun = begun or name in frame
-        for groups in ID_LINE.findall(LONG_STRING.sub("", cell.source)):
+        code = LONG_STRING.sub(lambda text: '""' if "\n" in text[2] else repr(text[2]), cell.source)
+        for groups in ID_LINE.findall(code):
             typed = "".join(groups).replace("\\", "").strip()
             if plain_id(typed) and not (found and begun):
                 found = typed

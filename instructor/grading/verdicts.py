@@ -5,8 +5,19 @@ import builtins
 
 from nbformat import NotebookNode
 
+from instructor.grading import parts
 from instructor.grading.masters import TOLERANCES, is_given, is_test, is_written, label, labelled
-from instructor.grading.parts import is_added
+
+MISSING_PACKAGE = ("ModuleNotFoundError", "ImportError")
+# Here there is nobody to answer input(), no network, and none of the student's files.
+NOT_AT_HOME = (
+    "EOFError",
+    "URLError",
+    "OSError",
+    "FileNotFoundError",
+    "PermissionError",
+    "MemoryError",
+)
 
 
 def judge(notebook: NotebookNode, master: NotebookNode) -> list[str]:
@@ -15,22 +26,28 @@ def judge(notebook: NotebookNode, master: NotebookNode) -> list[str]:
     Returns the flags. A message never quotes what the submitted code printed or raised, since that
     code can see the hidden tests as they run.
     """
-    tests, added_cells = labelled(master), any(map(is_added, notebook.cells))
+    tests, added_cells = labelled(master), any(map(parts.is_added, notebook.cells))
+    begun = {
+        label(task)
+        for part in parts.split(notebook)
+        for task in part.tasks
+        if not all(answer.metadata.get("untouched") for answer in part.answers)
+    }
     flags, trouble, disturbed = [], "", False
     for number, cell in enumerate(notebook.cells, start=1):
         name = label(cell) or f"number {number}"
-        error = _error(cell)
+        error = error_of(cell)
         if stopped := cell.metadata.get("stopped"):
             flags.append(f"cell {name} {stopped}")
             trouble, disturbed = f"Cell {name} {stopped}.", True
-        elif error and (blames_installation(cell) or not is_test(cell)):
-            flags.append(f"cell {name} raised {_kind(error)}")
+        elif error and (_excused(cell) or not is_test(cell)):
+            flags.append(f"cell {name} raised {error.ename[:40]}")
             trouble = f"Cell {name} stopped with {_kind(error)}."
-        disturbed = disturbed or blames_installation(cell)
+        disturbed = disturbed or _excused(cell)
 
         if is_written(cell):
-            # An answer may be in a cell of the student's own, so only a sure blank gets 0.
-            empty = cell.metadata.get("untouched", False) and not added_cells
+            # An answer may be in some other cell, so only a sure blank gets 0.
+            empty = name not in begun and not added_cells
             cell.metadata.update(score=0 if empty else None, message="Not answered." * empty)
         elif is_test(cell):
             if cell.execution_count and not error:
@@ -52,11 +69,17 @@ def judge(notebook: NotebookNode, master: NotebookNode) -> list[str]:
 
 def blames_installation(cell: NotebookNode) -> bool:
     """Whether the fault may be the marker's: a missing package, or an error in a given cell."""
-    error = _error(cell)
-    return error is not None and (is_given(cell) or error.ename == "ModuleNotFoundError")
+    error = error_of(cell)
+    return error is not None and (is_given(cell) or error.ename in MISSING_PACKAGE)
 
 
-def _error(cell: NotebookNode) -> NotebookNode | None:
+def _excused(cell: NotebookNode) -> bool:
+    """Whether the cell may well have worked on the student's own computer."""
+    error = error_of(cell)
+    return blames_installation(cell) or (error is not None and error.ename in NOT_AT_HOME)
+
+
+def error_of(cell: NotebookNode) -> NotebookNode | None:
     return next((out for out in cell.get("outputs", []) if out.output_type == "error"), None)
 
 

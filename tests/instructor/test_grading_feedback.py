@@ -11,7 +11,7 @@ pytest.importorskip("nbgrader", reason="needs the instructor extra")
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 
-from instructor.grading import batch
+from instructor.grading import batch, markup
 
 HOSTILE = """<script>one()</script> <img src=x onerror=two()> [link](javascript:three())
 ![a" onload="four()](http://example.invalid/p.png) $</math><script>five()</script>$
@@ -66,6 +66,13 @@ def test_markdown_formulas_and_pasted_pictures_are_rendered(clerk):
     assert why.select(".comment em") and why.select(".comment math[display=block] msqrt")
     assert len(why.select(".cell msub")) == 2 and why.code.text == "\\frac{"
     assert why.img["src"] == "data:image/png;base64,AAAA"
+
+
+def test_a_formula_that_pandoc_cannot_finish_stays_as_typed(clerk, monkeypatch):
+    monkeypatch.setattr(markup, "PATIENCE", 1)
+    tex = "x_{" * 30 + "x" + "}" * 30
+    clerk.grade_one(why=f"${tex}$")
+    assert tex in clerk.page()
 
 
 def test_a_students_html_stays_text_on_the_page_and_in_the_formgrader(lecturer):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from nbformat import v4
 
-from tests.instructor.tiny import MOODLE, notebook, scores
+from tests.instructor.tiny import notebook, scores
 
 pytest.importorskip("nbgrader", reason="needs the instructor extra")
 from instructor.grading import downloads, uploads
@@ -20,10 +20,11 @@ def test_a_zip_a_folder_and_one_notebook_are_the_same_file(clerk):
     assert clerk.ran == ["s01"]
 
 
-def test_a_name_on_moodle_may_start_with_a_full_stop(clerk):
-    assert list(clerk.grade(clerk.receive({MOODLE.format(". Student", 41): "s01"}))) == [
-        "student_41"
-    ]
+@pytest.mark.parametrize("file", ["work.ipynb", ".ipynb"])
+def test_a_name_on_moodle_may_start_with_a_full_stop(clerk, file):
+    assert list(
+        clerk.grade(clerk.receive({f". Student_41_assignsubmission_file/{file}": "s01"}))
+    ) == ["student_41"]
 
 
 @pytest.mark.parametrize("path", ["../s02.ipynb", "/s02.ipynb", "a\\..\\..\\s02.ipynb", "x" * 1001])

@@ -78,12 +78,25 @@ def test_feedback_never_repeats_what_submitted_code_saw(lecturer):
         "import bootlib as bl; bl.explore.ecdf(); from IPython.display import *; clear_output()",
         "import multiprocessing as mp\nwith mp.Pool(2) as pool: pool.map(abs, [1, 2])",
         "import subprocess, sys; subprocess.run(['ls'], stdout=sys.stdout); sys.stdout = None",
+        "%autosave 60\n%matplotlib widget\n%matplotlib qt",
         "import asyncio; await asyncio.sleep(0)",
     ],
 )
 def test_a_harmless_habit_costs_nothing(lecturer, habit):
     result = lecturer.grade_one(f=f"{RIGHT['f']}\n{habit}")
     assert scores(result) == [2, 3, None] and result.flags == []
+
+
+def test_an_answer_below_its_check_or_an_import_in_a_given_cell_counts(lecturer):
+    below = [v4.new_code_cell("g = STUDENT_ID")]
+    setup = "import math as work\nfrom operator import mul"
+    result = lecturer.grade_one(setup=setup, f="f = lambda x: mul(2, x)", g="g = ''", added=below)
+    assert scores(result) == [2, 3, None] and result.flags == ["edited cells: setup"]
+
+
+@pytest.mark.parametrize("code", ["input('Ready?')", "open('/home/me/notes.txt')"])
+def test_what_may_have_worked_at_home_gives_no_zero(lecturer, code):
+    assert scores(lecturer.grade_one(f=f"{code}\nf = lambda x: 2 * x")) == [None, 3, None]
 
 
 def test_a_corrected_test_marks_everyone_again_from_any_download(clerk):
@@ -103,7 +116,8 @@ def test_a_run_that_is_stopped_carries_on(clerk, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="130"):
         patch.setattr(records, "_harmless", lambda _: exec("raise KeyboardInterrupt"))
         clerk.command()
-    assert [scores(each) for each in clerk.grade().values()] == [[2, 3, None]] * 2
+    results = clerk.grade(clerk.receive({"s03.ipynb": "s03"}, "late"))
+    assert [scores(each) for each in results.values()] == [[2, 3, None]] * 3
 
 
 def test_an_edited_table_is_set_aside(clerk):
@@ -126,7 +140,7 @@ def test_restoring_keeps_the_students_work_and_order(clerk):
         ("code", None, "f = abs"),
         ("code", "setup", "import "),
         ("code", "f", ""),
-        ("raw", None, "edited"),
+        ("code", None, "edited"),
         ("code", "f-test", ""),
         ("code", None, "g = 1"),
         ("code", "g", ""),

@@ -68,7 +68,9 @@ def test_an_old_grades_folder_keeps_every_hand_mark_on_its_student(old, same_fil
 def test_an_older_file_does_not_displace_what_an_old_folder_had_marked(old):
     old.receive({"s50.ipynb": notebook("s50", why="A first draft")})  # dated years ago
     result = old.grade()["s50"]
-    assert result.final == 8.5 and result.flags[0].startswith("repeat")
+    assert scores(result) == [2, 1.5, 5] and result.final is None  # the marked file has no date
+    code = result.flags[1].removeprefix("cannot tell which file is newer").split()[-1].rstrip(")")
+    assert old.grade(use=[code])["s50"].final == 8.5
 
 
 @pytest.mark.parametrize("name", made_up.NAMES)

@@ -63,6 +63,19 @@ def test_the_sandbox_shows_no_checkout_and_no_writable_package(lecturer):
     assert outputs(lecturer, cells) == ["False", "False"]
 
 
+def test_a_link_to_python_does_not_expose_the_folders_beside_it(lecturer, monkeypatch):
+    local, env = lecturer.home / ".local", lecturer.home / "env"
+    for folder in (local / "bin", local / "share", local / "lib"):
+        folder.mkdir(parents=True)
+    (local / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
+    subprocess.run([local / "bin" / "python3", "-m", "venv", "--without-pip", env], check=True)
+    monkeypatch.setattr(sys, "executable", str(env / "bin" / "python"))
+    monkeypatch.setattr(sys, "prefix", str(env))
+    look = f"import os; print(os.listdir({str(local)!r}))"
+    with sandbox.Sandbox(True, []).python("-c", look) as (process, _):
+        assert process.communicate()[0].strip() == b"['bin']"
+
+
 @either_level
 def test_a_notebook_has_its_own_home_and_none_of_our_variables(lecturer, monkeypatch, confined):
     monkeypatch.setenv("HOME", str(lecturer.home))

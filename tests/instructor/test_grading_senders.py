@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.instructor.tiny import BLACKBOARD, MOODLE, Lecturer, notebook, remarks, scores
 
 pytest.importorskip("nbgrader", reason="needs the instructor extra")
+from instructor.grading import masters
 
 WRONG = {"f": "f = abs", "g": "g = ''"}
 
@@ -52,6 +53,7 @@ LOOKALIKES = [
     ("Assignment_1_20231234_A.ipynb", "assignment_1_20239876_B.ipynb"),
     ("set_12_20231234_A.ipynb", "set_12_20239876_B.ipynb"),
     ("stats_101_2027_A.ipynb", "stats_101_2027_B.ipynb"),
+    ("stats_101_1234_A.ipynb", "stats_101_5678_B.ipynb"),
     ("work.ipynb", "work (1).ipynb"),
     ("all/work.ipynb", "all/mine.ipynb"),
 ]
@@ -118,6 +120,39 @@ def test_unzipping_an_old_download_again_does_not_make_it_new(clerk):
     assert scores(clerk.grade(again)["s01"]) == [2, 3, None]
 
 
+def test_a_copy_number_counts_only_among_files_that_came_together(clerk):
+    clerk.grade(clerk.receive({"s01 (1).ipynb": notebook(**WRONG)}))
+    assert scores(clerk.grade(clerk.receive({"s01.ipynb": "s01"}))["s01"]) == [2, 3, None]
+
+
+@pytest.mark.parametrize("order", ["abc", "cba", "bca"])
+def test_going_back_to_an_earlier_version_is_the_newest_work(clerk, order):
+    for download, work in zip("abc", ["s01", notebook(**WRONG), "s01"], strict=True):
+        clerk.zip(clerk.receive({MOODLE.format("Student", 41): work}, download))
+    for download in order:
+        [result] = clerk.grade(f"{download}.zip").values()
+    assert scores(result) == [2, 3, None]
+
+
+def test_an_untouched_handout_does_not_displace_an_answer(clerk):
+    clerk.receive(
+        {"a_301_9001_s01.ipynb": "s01", "a_301_9002_b.ipynb": masters.student_copy("tiny")}
+    )
+    assert scores(clerk.grade()["a_301"]) == [2, 3, None]
+
+
+@pytest.mark.parametrize(("why", "rows"), [("I think so.", 1), ("Someone else's", 2)])
+def test_a_file_with_no_id_joins_its_replacement_only_if_the_answers_agree(clerk, why, rows):
+    clerk.grade(clerk.receive({"work.ipynb": notebook("", why=why)}))
+    assert len(clerk.grade(clerk.receive({"work.ipynb": "s01"}))) == rows
+
+
+def test_a_canvas_account_once_proven_stays_so(clerk):
+    clerk.grade(clerk.receive({f"a_{n}_{n}00_w.ipynb": f"s{n}" for n in (301, 302)}))
+    late = clerk.receive({"a_301_90001_w.ipynb": "s310", "a_301_90002_w.ipynb": "s301"}, "late")
+    assert ids(clerk.grade(late)) == ["s301", "s302"]
+
+
 def test_an_account_joins_a_mistyped_id_to_the_right_one(clerk):
     others = {f"other_{n}_{n}00_work.ipynb": f"s{n}" for n in (302, 303)}
     clerk.receive({"one_301_9001_work.ipynb": "s10", "one_301_9002_work.ipynb": "s01", **others})
@@ -152,7 +187,7 @@ def test_a_damaged_file_and_its_replacement_share_a_row_and_one_page(clerk):
     results = clerk.grade(clerk.receive({"s01.ipynb": "s01", "s01 notes.pdf": b"%"}, "more"))
     [page] = set(os.listdir(clerk.out / "tiny" / "feedback")) - {"s02.html"}
     result = results[page.removesuffix(".html")]
-    assert result.flags == ["S01 final.ipynb is not a readable notebook"]
+    assert result.flags == ["S01 final.ipynb is not a readable notebook, so another copy is marked"]
     assert scores(result) == [2, 3, None] and remarks(result) == [("Send it again", True)]
 
 

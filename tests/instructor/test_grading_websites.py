@@ -49,7 +49,7 @@ def test_a_class_goes_there_and_back(clerk, capsys, site):
     assert websites.changed_columns(export, filled) <= site.filled
     report = capsys.readouterr().out
     assert "Handed in nothing (1)" in report and "matches no row (1)" in report
-    assert "marked by hand (2)" in report and "scaled to the website's 30" in report
+    assert "looked at again (2)" in report and "scaled to the website's 30" in report
     assert fill(clerk, filled) == filled
 
 
@@ -79,6 +79,30 @@ def test_moodle_in_another_language_with_groups(clerk):
     ]
     assert [row[4] for row in fill(clerk, [header, *rows])[1:]] == ["7,50", "7,50", ""]
     assert list(pages(clerk)) == ["Team Heron_3_assignsubmission_file_/feedback.html"]
+
+
+@pytest.mark.parametrize(("group", "marks"), [("Group 1.1", ["10.00", ""]), ("Old name", ["", ""])])
+def test_a_groups_mark_goes_to_nobody_else(clerk, group, marks):
+    mark(clerk, {tiny.MOODLE.format(group, 4001): student_id(0)}, {0: 5})
+    groups = ["Group", "Group 1.1", "Group 11"]
+    export = [[*row, each] for row, each in zip(MOODLE.export([0, 1], 10), groups, strict=True)]
+    assert [row[4] for row in fill(clerk, export)[1:]] == marks
+
+
+def test_emailed_work_is_not_credited_to_a_friend_who_copied_its_id(clerk, capsys):
+    copier = tiny.MOODLE.format(websites.name(1), 4001)
+    mark(clerk, {copier: notebook(student_id(0), g=""), "s0000.ipynb": student_id(0)}, {0: 5})
+    export = MOODLE.export([0, 1], 10)
+    assert fill(clerk, export) == export
+    code = capsys.readouterr().out.partition("(--apart ")[2].partition(")")[0]
+    assert [row[4] for row in fill(clerk, export, "--apart", code)[1:]] == ["10.00", ""]
+
+
+@pytest.mark.parametrize("site", SITES.values(), ids=SITES)
+def test_a_typing_slip_is_flagged_and_not_sent(clerk, capsys, site):
+    mark(clerk, files(site, [0, 1]), {0: 45})
+    export = site.export([0, 1])
+    assert fill(clerk, export) == export and "above the maximum: why" in capsys.readouterr().out
 
 
 def test_canvas_needs_a_column_and_gets_no_other_assignment(clerk, capsys):
