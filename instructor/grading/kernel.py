@@ -11,7 +11,7 @@ import os
 import symtable
 import sys
 from base64 import b64encode
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from types import ModuleType
 from typing import Any
 
@@ -85,6 +85,9 @@ class Shell(InteractiveShell):
 
     def ask_exit(self) -> None:
         os._exit(1)
+
+    def _tee(self, channel: str) -> Any:
+        return nullcontext()  # IPython would keep its own copy of all that is printed
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         self.trace = "\n".join(stb)[-MOST_TEXT:]

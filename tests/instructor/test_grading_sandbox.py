@@ -145,6 +145,12 @@ def test_ten_thousand_lines_are_cut_short_and_cost_nothing(lecturer):
     assert printed.startswith("0 x") and printed.endswith("left out.]") and len(printed) < 11_000
 
 
+def test_what_is_printed_takes_no_memory(lecturer, monkeypatch):
+    monkeypatch.setattr(running, "MEMORY_GB", 0.5)
+    flood = "import time\nfor i in range(1000): print(str(i % 10) * 10**6)\ntime.sleep(0.3)"
+    assert outputs(lecturer, [flood])[0].endswith("left out.]")
+
+
 @pytest.mark.parametrize("bwrap", [None, "#!/bin/sh\necho No permission >&2\nexit 1"])
 def test_with_no_sandbox_to_be_had_the_command_stops(desk, monkeypatch, capsys, bwrap):
     monkeypatch.setenv("PATH", str(desk.home))
