@@ -1,1 +1,1 @@
-"""From a folder of submitted notebooks to marks and feedback, on nbgrader's gradebook."""
+"""From a download of submitted notebooks to marks and feedback, on nbgrader's gradebook."""

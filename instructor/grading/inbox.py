@@ -39,9 +39,8 @@ def choose(senders: list[Sender]) -> list[Submission]:
         dated = any(file.arrival for file in sender.files if file.digest == upload.digest)
         unsure = not dated and any(file.arrival and file.is_work for file in others)
         flags = _flags(sender, upload)
-        flags += [
-            f"cannot tell which file is newer (to keep this one: --use {upload.code})"
-        ] * unsure
+        if unsure:
+            flags.append(f"cannot tell which file is newer (to keep this one: --use {upload.code})")
         submissions.append(Submission(sender, student, upload, flags, unsure))
     return submissions
 
@@ -59,9 +58,9 @@ def _display_name(sender: Sender, upload: Upload, bearers: Counter, title: str) 
             each.name,
         ),
     )
-    return (
-        best.id.removeprefix(title) if best.site == BLACKBOARD else f"{best.name} {best.id}".strip()
-    )
+    if best.site == BLACKBOARD:
+        return best.id.removeprefix(title)
+    return f"{best.name} {best.id}".strip()
 
 
 def _contenders(sender: Sender) -> list[Upload]:
