@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from instructor.grading import (
+    accounts,
     downloads,
     feedback,
     inbox,
@@ -50,7 +51,7 @@ def grade(name: str, download: Path, out: Path, options: Options) -> list[result
     if all(upload.problem for upload in found):
         raise ValueError(f"No file in {download} is a copy of {name}. Is it another assignment?")
     present = {upload.code for upload in found}
-    senders.arrive(found)
+    accounts.arrive(found)
     sandbox = Sandbox(options.sandbox, [out, download, *filter(None, [options.gradebook])])
     sandbox.check()
 
@@ -100,5 +101,5 @@ def _choose(name: str, ledger: Ledger, options: Options) -> list[Submission]:
     for code in options.use:
         [sender] = (each for each in found if code in (file.code for file in each.files))
         for file in sender.files:
-            file.passed_over = file.code != code
+            file.passed_over = file.digest != ledger.uploads[code].digest
     return inbox.choose(found)

@@ -25,7 +25,8 @@ class Line:
     account: str
     name: str
     ids: list[str]  # the cells that may hold the ID in their notebook
-    groups: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)  # the cells that may hold their group
+    locked: bool = False
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Export:
     column: int  # of the marks
     maximum: str  # as the export writes it, or "" if it does not say
     feedback: int | None = None  # the column for feedback; its format is in the next
+    has_groups: bool = False
     path: Path = Path()
     encoding: str = ""
     separator: str = ""
@@ -119,14 +121,16 @@ def _moodle(table: list[list[str]], wanted: str | None) -> Export | None:
         column, groups = maximum - 1, list(range(2, maximum - 1))
     elif _find(header, "Scale") is not None:
         raise ValueError("This Moodle assignment is graded on a scale. Set its type to Point.")
-    name = _find(header, "Full name")
+    name, unlocked = _find(header, "Full name"), _find(header, "Grade can be changed")
     lines = []
     for row, found in zip(rows, numbers, strict=True):
         assert found
         ids = [cell.partition("@")[0] for i, cell in enumerate(row) if i not in (column, maximum)]
         shown = row[name] if name is not None else row[identifier]
-        lines.append(Line(row, found[2], shown, ids, [row[i] for i in groups]))
-    return Export(MOODLE, table, lines, column, "" if maximum is None else rows[0][maximum])
+        locked = unlocked is not None and row[unlocked] == "No"
+        lines.append(Line(row, found[2], shown, ids, [row[i] for i in groups], locked))
+    points = "" if maximum is None else rows[0][maximum]
+    return Export(MOODLE, table, lines, column, points, has_groups=group is not None)
 
 
 def _canvas(table: list[list[str]], wanted: str | None) -> Export | None:
@@ -167,7 +171,7 @@ def _blackboard(table: list[list[str]], wanted: str | None) -> Export | None:
         Line(row, row[user].strip(), row[user].strip(), row[user : min(user + 2, *titles)])
         for row in rows
     ]
-    maximum = NUMBER.search(titles[column]["about"])
+    maximum = NUMBER.search(re.sub(r"[.,](?=\d{3}\b)", "", titles[column]["about"]))  # as in 1,000
     # A download of one column can end with notes, their format, feedback and its format.
     feedback = _find(header, "Feedback to Learner")
     if feedback is None and len(titles) == 1 and len(header) == column + 5:

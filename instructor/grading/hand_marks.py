@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 from nbgrader.api import Comment
 
 from instructor.grading import parts
+from instructor.grading.masters import label
 from instructor.grading.records import Records
 
 
@@ -24,7 +25,17 @@ class HandMarks:
         notebook = self.records.notebook(key)
         if not notebook:
             return
+        first_time = key not in self.memory
         work, known, entry = parts.work(notebook), self._of(key), self.records.entry(key)
+        if first_time:  # with nothing remembered, a comment is as old as the mark beside it
+            old = {
+                each.name
+                for each in entry.grades
+                if each.manual_score is not None and each.needs_manual_grade
+            }
+            for part in parts.split(notebook):
+                if not old.isdisjoint(map(label, part.tasks)):
+                    work |= {name: "" for cell in part.answers if (name := label(cell))}
         for grade in entry.grades:
             if grade.manual_score is not None and not grade.needs_manual_grade:
                 known["marks"][grade.name] = work[grade.name]

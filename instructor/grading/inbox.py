@@ -65,7 +65,8 @@ def _display_name(sender: Sender, upload: Upload, bearers: Counter, title: str) 
 
 def _contenders(sender: Sender) -> list[Upload]:
     """The files worth marking that no later attempt or copy has replaced, with the newest last."""
-    files = [file for file in sender.files if not file.passed_over] or sender.files
+    passed_over = {file.digest for file in sender.files if file.passed_over}
+    files = [file for file in sender.files if file.digest not in passed_over] or sender.files
     readable = [file for file in files if not file.problem]
     files = [file for file in files if file.is_work] or readable or files
     places = {file.code: _place(file, sender) for file in files}
@@ -74,7 +75,7 @@ def _contenders(sender: Sender) -> list[Upload]:
     def recency(file: Upload) -> tuple:
         modified, downloaded = date_of([each for each in files if each.digest == file.digest])
         length = sum(len(cell.source) for _, cell in file.cells)
-        return modified, downloaded or 0, file.modified, length, file.code
+        return modified, downloaded or 0, bool(file.arrival), file.modified, length, file.code
 
     return sorted((file for file in files if places[file.code] in last.items()), key=recency)
 
@@ -98,7 +99,7 @@ def _flags(sender: Sender, chosen: Upload) -> list[str]:
             if chosen.problem or ".ipynb" in file.name.lower() or not expected:
                 instead = ", so another copy is marked" * (not chosen.problem)
                 flags.append(f"{file.name} {file.problem}{instead}")
-        elif file is not chosen and not (online and file.digest == chosen.digest):
+        elif file.digest != chosen.digest or not (online or file.name == chosen.name):
             date = datetime.fromtimestamp(file.modified)
             other = file.name if file.name != chosen.name else f"its version of {date:%d %b %H:%M}"
             other += f", whose ID is {file.student_id or 'missing'}" * (file.id != chosen.id)

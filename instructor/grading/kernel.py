@@ -22,6 +22,8 @@ from traitlets.config import Config
 
 MOST_TEXT = 10_000  # characters, for each cell
 MOST_PICTURES = 3_000_000  # characters of base 64, for each cell
+# These belong to a Jupyter kernel, or install something. Here they do nothing.
+IDLE_MAGICS = ["autosave", "clear", "less", "man", "more", "conda", "mamba", "micromamba"]
 CUT = "\n[The rest of this cell's output is left out.]"
 
 
@@ -137,7 +139,7 @@ def main() -> None:
     shell = Shell.instance(
         config=Config(settings), display_pub_class=Publisher, displayhook_class=LastValue
     )
-    for magic in ("autosave", "clear", "connect_info", "less", "man", "more"):  # Jupyter's own
+    for magic in IDLE_MAGICS:
         shell.register_magic_function(lambda line: None, magic_name=magic)
     import tolerances  # noqa: F401  (now, before a student's module of that name can be found)
 

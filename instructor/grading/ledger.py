@@ -13,7 +13,7 @@ def write_whole(path: Path, text: str) -> None:
     """Write all or nothing, so that Ctrl-C leaves no half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
-    draft.write_text(text, "utf-8")
+    draft.write_text(text, "utf-8", errors="replace")
     draft.replace(path)
 
 

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 
 from bootlib.course.assignments import plain_id
 from instructor.grading import sites
-from instructor.grading.exports import Export
+from instructor.grading.exports import Export, Line
 from instructor.grading.results import Result
-from instructor.grading.sites import BLACKBOARD, Account
+from instructor.grading.sites import BLACKBOARD, MOODLE, Account
 
 NO_LINE = "Work that matches no row"
 BY_ID = "Matched by the ID in the notebook, having no account"
@@ -24,15 +24,23 @@ def match(results: list[Result], export: Export, notes: dict[str, list[str]]) ->
     for index, line in enumerate(export.lines):
         for cell in filter(plain_id, line.ids):
             by_id[plain_id(cell)].add(index)
-    titles = _titles(results, set(by_account)) if export.site == BLACKBOARD else {}
+    titles = _titles(results, export) if export.site == BLACKBOARD else {}
+    groups = {
+        each: _members(each, export) for result in results for each in accounts_on(result, MOODLE)
+    }
+    # A group's work bears the group's number, which could be some student's too.
+    in_groups = export.has_groups or any(groups.values())
 
     claims: list[list[Result]] = [[] for _ in export.lines]
     for result in results:
         sender, upload = result.submission.sender, result.submission.upload
         lines, advice = set(), ""
         for account in accounts_on(result, export.site):
-            user = account.id.removeprefix(titles.get(account.id, ""))
-            lines |= _lines_of(account, by_account.get(user), export)
+            own = by_account.get(account.id.removeprefix(titles.get(account.id, "")))
+            if groups.get(account):
+                lines |= groups[account]
+            elif own is not None and (not in_groups or _is_named(export.lines[own], account)):
+                lines.add(own)
         named = by_id[upload.id] if sender.id or upload.apart else set()
         if not sender.accounts and len(named) == 1:
             lines = named
@@ -48,32 +56,32 @@ def match(results: list[Result], export: Export, notes: dict[str, list[str]]) ->
     return claims
 
 
-def _lines_of(account: Account, index: int | None, export: Export) -> set[int]:
-    """The account's own line, or its group's. A Moodle group's number can be a student's too."""
-
-    def as_file_name(group: str) -> list[str]:
-        return re.sub(r"""[&<>"`|':\\/]""", "", group).replace("_", " ").split()
-
-    def words(text: str) -> set[str]:
-        return set(re.findall(r"[^\W\d_]+", text.casefold()))
-
+def _members(account: Account, export: Export) -> set[int]:
+    """The lines of the Moodle group that has this name, once its name is made fit for a file."""
     members = defaultdict(set)
-    for position, line in enumerate(export.lines):
+    for index, line in enumerate(export.lines):
         for group in filter(None, line.groups):
-            if as_file_name(group) == account.name.split():
-                members[group].add(position)
-    if members:
-        return members.popitem()[1] if len(members) == 1 else set()
-    if index is None:
-        return set()
-    line = export.lines[index]
-    theirs = words(account.name) & words(" ".join([line.name, *line.cells[:2]]))
-    return {index} if theirs or not any(line.groups) else set()
+            cleaned = re.sub(r"""[&<>"`|':\\/]""", "", group).replace("_", " ")
+            if cleaned.split() == account.name.split():
+                members[group].add(index)
+    return members.popitem()[1] if len(members) == 1 else set()
 
 
-def _titles(results: list[Result], users: set[str]) -> dict[str, str]:
+def _is_named(line: Line, account: Account) -> bool:
+    """Whether the line has the account's name, or its word for a participant, in any word order."""
+
+    def letters(text: str) -> list[str]:
+        return sorted(filter(str.isalpha, text.casefold()))
+
+    return letters(account.name) in map(letters, [line.name, *line.cells[:2]])
+
+
+def _titles(results: list[Result], export: Export) -> dict[str, str]:
     """What is left of the title before each Blackboard user name: whatever fits most users."""
+    users = {line.account for line in export.lines}
     accounts = {each.id for result in results for each in accounts_on(result, BLACKBOARD)}
     starts = {id: [id[:i] for i in range(len(id)) if i == 0 or id[i - 1] == "_"] for id in accounts}
     fits = Counter(start for id in accounts for start in starts[id] if id[len(start) :] in users)
+    title = export.table[0][export.column].rpartition("[")[0].strip()
+    fits[f"{title}_".partition("_")[2]] += 2  # the column's own title outweighs one lucky fit
     return {id: max(starts[id], key=lambda start: fits[start]) for id in accounts}

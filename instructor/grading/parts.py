@@ -45,7 +45,9 @@ def work(notebook: NotebookNode) -> dict[str, str]:
     """
 
     def summary(cells: list[NotebookNode]) -> str:
-        texts = [(cell.source.strip(), cell.get("attachments") or {}) for cell in cells]
+        texts = [
+            (cell.source.strip().splitlines(), cell.get("attachments") or {}) for cell in cells
+        ]
         return digest(texts)[:16]
 
     parts = split(notebook)

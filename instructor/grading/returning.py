@@ -17,6 +17,7 @@ NOTHING = "Handed in nothing"
 TWO_CLAIMS = "Not filled in: two pieces of work for one row (see --join)"
 UNFINISHED = "Not filled in: still to be marked, or to be looked at again"
 NOT_A_MARK = "Not filled in: the export holds a word. To replace it, empty that cell and run again"
+LOCKED = "Not filled in: the mark is locked on the website"
 TOO_HIGH = "Not filled in: the total is below 0 or above the maximum"
 REPLACED = "Marks that replace another on the website"
 NO_FILE = "No feedback in the zip: Canvas can attach it only to a file that was handed in there"
@@ -40,6 +41,8 @@ def send_back(results: list[Result], export: Export, folder: Path) -> str:
             notes[TWO_CLAIMS].append(f"{who}: {', '.join(each.key for each in claimants)}")
         elif (final := claimants[0].final) is None:
             notes[UNFINISHED].append(who)
+        elif line.locked:
+            notes[LOCKED].append(who)
         elif not NO_MARK_YET.fullmatch(old) and number(old) is None:  # such as EX, excused
             notes[NOT_A_MARK].append(f"{who}: {old}")
         elif not 0 <= final <= out_of and not _takes_extra_credit(export, claimants[0]):
@@ -100,7 +103,8 @@ def _feedback_name(line: Line, result: Result, export: Export) -> str:
     accounts = matching.accounts_on(result, export.site)
     name = " ".join(re.findall(r"[^\W\d_]+", accounts[0].name if accounts else line.name))[:80]
     if export.site == MOODLE:
-        participant = accounts[0].id if accounts and len(set(accounts)) == 1 else line.account
+        own = not accounts or line.account in (account.id for account in accounts)
+        participant = line.account if own else accounts[0].id  # or else their group's
         return f"{name or 'Participant'}_{participant}_assignsubmission_file_/feedback.html"
     if export.site == CANVAS:
         numbers = [int(each.attempt) for each in accounts if each.attempt]

@@ -4,7 +4,7 @@ The answer depends on the set of files, not on their order. In doubt, files are 
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -13,8 +13,9 @@ from pathlib import PurePosixPath
 from scipy.cluster.hierarchy import DisjointSet
 
 from instructor.grading import sites
+from instructor.grading.accounts import DATE, believed
 from instructor.grading.sites import CANVAS, Account
-from instructor.grading.uploads import Upload, digest
+from instructor.grading.uploads import Upload
 
 Label = tuple[str, ...]  # files with the same label are one student's
 
@@ -28,7 +29,7 @@ class Sender:
 
 def group(uploads: list[Upload], assignment: str, joined: Iterable[list[str]] = ()) -> list[Sender]:
     """One sender for each student. `joined` holds pairs of files' codes that a person has tied."""
-    accounts = _accounts(uploads)
+    accounts = believed(uploads)
     doubts = _doubts(uploads, accounts, assignment)
     labels: dict[str, Label] = {}
     for upload in uploads:
@@ -63,39 +64,6 @@ def id_pattern(student_id: str) -> re.Pattern:
     return re.compile(rf"(?<![^\W_]){letters}(?![^\W_])", re.I)
 
 
-def arrive(download: list[Upload]) -> None:
-    """Note on each file what only the whole of its download shows."""
-    arrival = digest(sorted(upload.code for upload in download))[:10]
-    senders = {(_canvas_user(each), each.id) for each in download if each.is_work}
-    ids_of = Counter(user for user, _ in senders if user)
-    plainly = list(ids_of.values()).count(1) >= 2 and 2 * len(ids_of) > len(senders)
-    for upload in download:
-        upload.arrival, upload.from_canvas = arrival, plainly
-
-
-def _canvas_user(upload: Upload) -> str:
-    account = sites.account(upload.name)
-    return account.id if account and account.site == CANVAS and not account.anonymous else ""
-
-
-def _accounts(uploads: list[Upload]) -> dict[str, Account]:
-    """Each file's account, by its code.
-
-    A name like stats_101_2027_ only looks like Canvas's. So unless a Canvas account has come in a
-    download that is plainly Canvas's, it must bear one ID, which must not be its "file number".
-    """
-    named = {each.code: account for each in uploads if (account := sites.account(each.name))}
-    ids, false = defaultdict(set), set()
-    for upload in uploads:
-        if (user := _canvas_user(upload)) and upload.id:
-            ids[user].add(upload.id)
-            if len(ids[user]) > 1 or named[upload.code].attempt == upload.id:
-                false.add(user)
-    false -= {_canvas_user(upload) for upload in uploads if upload.from_canvas}
-    believed = (each.code for each in uploads if _canvas_user(each) not in false)
-    return {code: named[code] for code in believed if code in named}
-
-
 def _doubts(uploads: list[Upload], accounts: dict[str, Account], assignment: str) -> dict[str, str]:
     """For each file, what suggests that its ID is another student's, or else ""."""
     own = _own_folders([upload for upload in uploads if upload.code not in accounts])
@@ -106,7 +74,7 @@ def _doubts(uploads: list[Upload], accounts: dict[str, Account], assignment: str
             folders[upload.source, upload.id].add(folder)
     rivals = {(id, each) for (_, id), some in folders.items() if len(some) > 1 for each in some}
 
-    doubts = {}
+    doubts, known = {}, {upload.id for upload in uploads}
     for upload in uploads:
         path = upload.name.lower().replace(assignment.lower(), "")
         if account := accounts.get(upload.code):
@@ -115,18 +83,20 @@ def _doubts(uploads: list[Upload], accounts: dict[str, Account], assignment: str
             each for id, each in rivals if id == upload.id and upload.name.startswith(each)
         ]
         doubts[upload.code] = (
-            _other_id(path, upload.id) or min(in_folder, default="") or upload.name * upload.apart
+            _other_id(path, upload.id, known)
+            or min(in_folder, default="")
+            or upload.name * upload.apart
         )
     return doubts
 
 
-def _other_id(path: str, student_id: str) -> str:
+def _other_id(path: str, student_id: str, known: set[str]) -> str:
     """A word with the ID's pattern of letters and digits, in a path that lacks the ID itself."""
     if student_id.isalpha() or id_pattern(student_id).search(path):
         return ""
     shape = "".join(r"\d" if letter.isdigit() else r"[^\W\d_]" for letter in student_id) or "(?!)"
-    match = re.search(rf"(?<![^\W_]){shape}(?![^\W_])", path)
-    return match[0] if match else ""
+    words = re.findall(rf"(?<![^\W_]){shape}(?![^\W_])", path)
+    return next((word for word in words if word in known or not DATE.fullmatch(word)), "")
 
 
 def _own_folders(uploads: list[Upload]) -> dict[str, str]:

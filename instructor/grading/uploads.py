@@ -37,7 +37,7 @@ class Upload:
     cells: Cells = field(default_factory=list)
     student_id: str = ""
     problem: str = ""  # why it cannot be marked
-    digest: str = ""  # equal for two files that hold the same work
+    digest: str = ""  # equal for two files that hold the same text
     rows: list[str] = field(default_factory=list)  # the gradebook's keys that it is filed under
     arrival: str = ""  # equal for files that were first seen together; "" if the date is a guess
     from_canvas: bool = False  # it has come in a download that is plainly Canvas's
@@ -47,7 +47,8 @@ class Upload:
     @cached_property
     def code(self) -> str:
         """A short name for this version of this file."""
-        return digest([self.name, self.digest])[:10]
+        places = [(name, cell.cell_type) for name, cell in _written(self.cells)]
+        return digest([self.name, self.digest, places])[:10]
 
     @property
     def is_work(self) -> bool:
@@ -98,12 +99,18 @@ def fill(upload: Upload, cells: list[dict], blank: NotebookNode) -> None:
     frame = labelled(blank)
     cleaned = [_clean(cell, frame) for cell in cells]
     upload.student_id = _student_id(cleaned, frame)
-    written = [cell for _, cell in cleaned if cell.source.strip() and not cell.metadata.untouched]
+    written = [cell for _, cell in _written(cleaned)]
     upload.digest = digest([(cell.source, cell.get("attachments") or {}) for cell in written])
     if any(name in frame and is_grade(frame[name]) for name, _ in cleaned):
         upload.cells = cleaned
     else:
         upload.problem = "is a notebook, but not a copy of this assignment"
+
+
+def _written(cells: Cells) -> Cells:
+    return [
+        (name, cell) for name, cell in cells if cell.source.strip() and not cell.metadata.untouched
+    ]
 
 
 def _student_id(cells: Cells, frame: dict[str, NotebookNode]) -> str:

@@ -64,6 +64,13 @@ def test_a_link_to_the_master_is_not_followed(clerk):
     assert scores(clerk.grade()["s01"]) == [None] * 3 and "Because" not in clerk.page()
 
 
+def test_a_damaged_picture_does_not_stop_the_class(clerk):
+    work = notebook(why="![a](attachment:a.png)")
+    work.cells[-1].attachments = {"a.png": {"image/png": "\ud800"}}
+    clerk.receive({"s01.ipynb": json.dumps(work).encode()})
+    assert scores(clerk.grade()["s01"]) == [2, 3, None]
+
+
 def test_a_huge_file_is_refused_unread(clerk, monkeypatch):
     monkeypatch.setattr(uploads, "LARGEST_MB", 0.01)
     clerk.receive({"s01.ipynb": notebook(why="long " * 3000), "s02.ipynb": "s02"})

@@ -78,7 +78,7 @@ def test_feedback_never_repeats_what_submitted_code_saw(lecturer):
         "import bootlib as bl; bl.explore.ecdf(); from IPython.display import *; clear_output()",
         "import multiprocessing as mp\nwith mp.Pool(2) as pool: pool.map(abs, [1, 2])",
         "import subprocess, sys; subprocess.run(['ls'], stdout=sys.stdout); sys.stdout = None",
-        "%autosave 60\n%matplotlib widget\n%matplotlib qt",
+        "%conda install scipy\n%autosave 60\n%matplotlib widget\n%matplotlib qt",
         "import asyncio; await asyncio.sleep(0)",
     ],
 )

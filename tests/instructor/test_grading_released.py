@@ -65,6 +65,13 @@ def test_an_old_grades_folder_keeps_every_hand_mark_on_its_student(old, same_fil
         assert not any("repeat" in flag for each in students.values() for flag in each.flags)
 
 
+def test_a_comment_beside_a_stale_old_mark_is_stale_too(old):
+    with closing(sqlite3.connect(old.out / "gradebook.db")) as book, book:
+        book.execute("UPDATE grade SET needs_manual_grade = 1 WHERE manual_score = 5")
+    result = old.grade(old.receive({"s70.ipynb": "s70"}))["s50"]
+    assert remarks(result) == [("Nearly", False), ("For s50", True)] and result.final is None
+
+
 def test_an_older_file_does_not_displace_what_an_old_folder_had_marked(old):
     old.receive({"s50.ipynb": notebook("s50", why="A first draft")})  # dated years ago
     result = old.grade()["s50"]

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from nbformat import v4
 
 from tests.instructor.tiny import BLACKBOARD, MOODLE, Lecturer, notebook, remarks, scores
 
@@ -53,7 +54,8 @@ LOOKALIKES = [
     ("Assignment_1_20231234_A.ipynb", "assignment_1_20239876_B.ipynb"),
     ("set_12_20231234_A.ipynb", "set_12_20239876_B.ipynb"),
     ("stats_101_2027_A.ipynb", "stats_101_2027_B.ipynb"),
-    ("stats_101_1234_A.ipynb", "stats_101_5678_B.ipynb"),
+    ("stats_101_1234_A.ipynb", "stats_101_9876_B.ipynb"),
+    ("set_12_20270104_A.ipynb", "set_12_20270105_B.ipynb"),
     ("work.ipynb", "work (1).ipynb"),
     ("all/work.ipynb", "all/mine.ipynb"),
 ]
@@ -145,6 +147,40 @@ def test_an_untouched_handout_does_not_displace_an_answer(clerk):
 def test_a_file_with_no_id_joins_its_replacement_only_if_the_answers_agree(clerk, why, rows):
     clerk.grade(clerk.receive({"work.ipynb": notebook("", why=why)}))
     assert len(clerk.grade(clerk.receive({"work.ipynb": "s01"}))) == rows
+
+
+def test_a_lone_canvas_account_joins_a_corrected_id(clerk):
+    clerk.grade(clerk.receive({"a_301_9001_work.ipynb": "s10"}))
+    assert ids(clerk.grade(clerk.receive({"a_301_9002_work.ipynb": "s01"}, "late"))) == ["s01"]
+
+
+def test_several_lookalikes_do_not_vouch_for_each_other(clerk):
+    names = ["Set_01_20231234_A", "set_01_20239876_B", "stats_101_2027_c", "d_20230004_2027_final"]
+    typed = ["20231234", "20239876", "20230003", "20230004"]
+    files = {f"{name}.ipynb": each for name, each in zip(names, typed, strict=True)}
+    assert ids(clerk.grade(clerk.receive(files))) == sorted(typed)
+
+
+def test_a_date_in_a_name_is_not_another_id(clerk):
+    clerk.receive({"20231234.ipynb": "20231234", "set_20270104.ipynb": "20231234"})
+    assert len(clerk.grade()) == 1
+
+
+def test_changing_only_a_cells_type_is_new_work(clerk):
+    for download, new in (("old", v4.new_markdown_cell), ("new", v4.new_code_cell)):
+        work = notebook(f="")
+        work.cells.insert(2, new("f = lambda x: 2 * x"))
+        clerk.receive({"s01.ipynb": work}, download)
+    assert [scores(clerk.grade(each)["s01"])[0] for each in ("new", "old")] == [2, 2]
+
+
+def test_use_outlasts_the_revealing_of_names(clerk):
+    for name in ("Participant", "Student"):
+        folder = f"{name}_41_assignsubmission_file"
+        clerk.receive({f"{folder}/good": "s01", f"{folder}/draft": notebook(**WRONG)}, name)
+    [result] = clerk.grade("Participant").values()
+    clerk.grade("Participant", use=[result.flags[0].split()[-1].rstrip(")")])
+    assert [scores(each) for each in clerk.grade("Student").values()] == [[2, 3, None]]
 
 
 def test_a_canvas_account_once_proven_stays_so(clerk):

@@ -81,12 +81,35 @@ def test_moodle_in_another_language_with_groups(clerk):
     assert list(pages(clerk)) == ["Team Heron_3_assignsubmission_file_/feedback.html"]
 
 
-@pytest.mark.parametrize(("group", "marks"), [("Group 1.1", ["10.00", ""]), ("Old name", ["", ""])])
+@pytest.mark.parametrize(("group", "marks"), [("Group 1.1", ["10.00", ""]), ("Team Ab", ["", ""])])
 def test_a_groups_mark_goes_to_nobody_else(clerk, group, marks):
     mark(clerk, {tiny.MOODLE.format(group, 4001): student_id(0)}, {0: 5})
     groups = ["Group", "Group 1.1", "Group 11"]
     export = [[*row, each] for row, each in zip(MOODLE.export([0, 1], 10), groups, strict=True)]
     assert [row[4] for row in fill(clerk, export)[1:]] == marks
+
+
+def test_moodle_goes_by_the_number_whatever_the_name(clerk):
+    mark(clerk, {tiny.MOODLE.format("Teilnehmerin", 41): student_id(0)}, {0: 5})
+    header = ["ID", "Name", "Status", "Bewertung", "Bestwertung"]
+    assert (
+        fill(clerk, [header, ["Teilnehmer/in41", "学生", "Abgegeben", "", "10,00"]])[1][3]
+        == "10,00"
+    )
+
+
+def test_a_mark_locked_on_moodle_is_reported(clerk, capsys):
+    mark(clerk, files(MOODLE, [0]), {0: 5})
+    export = MOODLE.export([0])
+    export[1][6] = "No"
+    assert fill(clerk, export) == export and "locked on the website (1)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("user", "marks"), [("a_x", ["1000.00"]), ("x", [""])])
+def test_blackboard_takes_the_title_and_maximum_from_its_column(clerk, user, marks):
+    mark(clerk, {tiny.BLACKBOARD.format("a_x", 1): student_id(0)}, {0: 5})
+    export = [["Username", "Set 1 [Total Pts: 1,000 Score] |5"], [user, ""]]
+    assert fill(clerk, export)[1][1:] == marks
 
 
 def test_emailed_work_is_not_credited_to_a_friend_who_copied_its_id(clerk, capsys):
