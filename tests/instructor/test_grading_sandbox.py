@@ -57,8 +57,9 @@ def test_the_sandbox_hides_files_and_the_network(lecturer, monkeypatch, among_th
 
 def test_the_sandbox_shows_no_checkout_and_no_writable_package(lecturer):
     cells = [
-        "import os, sys, bootlib; print(os.path.exists(bootlib.__path__[0] + '/../instructor'))",
-        "print(any(os.access(path, os.W_OK) for path in (sys.prefix, bootlib.__path__[0], '/')))",
+        "import os, site, bootlib; print(os.path.exists(bootlib.__path__[0] + '/../instructor'))",
+        "folders = [*site.getsitepackages(), *bootlib.__path__, '/usr/bin', '/']\n"
+        "print(any(os.access(folder, os.W_OK) for folder in folders))",
     ]
     assert outputs(lecturer, cells) == ["False", "False"]
 
