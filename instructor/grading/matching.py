@@ -25,20 +25,21 @@ def match(results: list[Result], export: Export, notes: dict[str, list[str]]) ->
         for cell in filter(plain_id, line.ids):
             by_id[plain_id(cell)].add(index)
     titles = _titles(results, export) if export.site == BLACKBOARD else {}
-    groups = {
-        each: _members(each, export) for result in results for each in accounts_on(result, MOODLE)
-    }
+    members = _groups(export)
+    on_moodle = (account for result in results for account in accounts_on(result, MOODLE))
+    groups = {account: members.get(_as_file_name(account.name)) for account in on_moodle}
     # A group's work bears the group's number, which could be some student's too.
     in_groups = export.has_groups or any(groups.values())
 
     claims: list[list[Result]] = [[] for _ in export.lines]
     for result in results:
         sender, upload = result.submission.sender, result.submission.upload
-        lines, advice = set(), ""
+        lines: set[int] = set()
+        advice = ""
         for account in accounts_on(result, export.site):
             own = by_account.get(account.id.removeprefix(titles.get(account.id, "")))
-            if groups.get(account):
-                lines |= groups[account]
+            if group := groups.get(account):
+                lines |= group
             elif own is not None and (not in_groups or _is_named(export.lines[own], account)):
                 lines.add(own)
         named = by_id[upload.id] if sender.id or upload.apart else set()
@@ -56,15 +57,17 @@ def match(results: list[Result], export: Export, notes: dict[str, list[str]]) ->
     return claims
 
 
-def _members(account: Account, export: Export) -> set[int]:
-    """The lines of the Moodle group that has this name, once its name is made fit for a file."""
-    members = defaultdict(set)
+def _groups(export: Export) -> dict[str, set[int]]:
+    """Each Moodle group's lines, by its name as a file bears it. Two that then look alike go."""
+    found: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for index, line in enumerate(export.lines):
         for group in filter(None, line.groups):
-            cleaned = re.sub(r"""[&<>"`|':\\/]""", "", group).replace("_", " ")
-            if cleaned.split() == account.name.split():
-                members[group].add(index)
-    return members.popitem()[1] if len(members) == 1 else set()
+            found[_as_file_name(group)][group].add(index)
+    return {name: alike.popitem()[1] for name, alike in found.items() if len(alike) == 1}
+
+
+def _as_file_name(name: str) -> str:
+    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", name).replace("_", " ").split())
 
 
 def _is_named(line: Line, account: Account) -> bool:
