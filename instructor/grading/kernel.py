@@ -18,6 +18,7 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import print_figure
 from traitlets.config import Config
 
 MOST_TEXT = 10_000  # characters, for each cell
@@ -139,6 +140,9 @@ def main() -> None:
     shell = Shell.instance(
         config=Config(settings), display_pub_class=Publisher, displayhook_class=LastValue
     )
+    # Figures are still drawn as PNG if the notebook asks for SVG, which could hold a script.
+    as_png = shell.display_formatter.formatters["image/png"]  # type: ignore[union-attr]
+    as_png.for_type("matplotlib.figure.FigureBase", print_figure)
     for magic in IDLE_MAGICS:
         shell.register_magic_function(lambda line: None, magic_name=magic)
     import tolerances  # noqa: F401  (now, before a student's module of that name can be found)

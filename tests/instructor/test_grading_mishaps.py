@@ -99,6 +99,14 @@ def test_what_may_have_worked_at_home_gives_no_zero(lecturer, code):
     assert scores(lecturer.grade_one(f=f"{code}\nf = lambda x: 2 * x")) == [None, 3, None]
 
 
+@pytest.mark.parametrize("kind", ["png", "retina", "svg", "pdf"])
+def test_the_marker_sees_a_figure_whatever_format_was_asked_for(lecturer, kind):
+    plot = f"%config InlineBackend.figure_format = {kind!r}\nfrom pylab import plot\nplot([1, 2])"
+    lecturer.grade_one(added=[v4.new_code_cell(plot)])
+    marked = (lecturer.out / "autograded" / "s01" / "tiny" / "tiny.ipynb").read_text("utf-8")
+    assert marked.count('"image/png"') == 1
+
+
 def test_a_corrected_test_marks_everyone_again_from_any_download(clerk):
     clerk.grade(clerk.receive({"s01.ipynb": "s01"}))
     master = tiny.master()
