@@ -8,8 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[1]
-CONTENTS = "00_contents.ipynb"
+from bootlib.course.outline import CONTENTS, course_files
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -58,12 +57,6 @@ def _takes_value(word: str) -> bool:
     from jupyterlab.labapp import LabApp
 
     return word.lstrip("-") not in {*server_switches, *LabApp.flags}
-
-
-def course_files() -> Path:
-    """The notebooks: inside the package when installed from a wheel, beside it in a checkout."""
-    inside = PACKAGE / "notebooks"
-    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
 
 
 def copy_course(source: Path, folder: Path) -> tuple[int, int]:

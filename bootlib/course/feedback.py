@@ -3,13 +3,29 @@
 import re
 from dataclasses import dataclass
 
+# How a verdict opens. Saved notebooks hold these words, and `progress` reads them there.
+RIGHT, WRONG = "Correct.", "Not quite."
+UNTOUCHED, UNCHECKED = "Not attempted yet.", "Not checked yet."
+
 
 class Wrong(Exception):
     """An answer is wrong; the message says why, in Markdown."""
 
 
+class Unexplained(Wrong):
+    """An answer is wrong; the message gives the symptom, but not the cause."""
+
+
 class Untouched(Exception):
     """An answer is still the stub that the lesson gave."""
+
+
+class Undefined(Exception):
+    """A function uses a name that Python does not know. The message is that name."""
+
+
+class Stopped(Exception):
+    """A function ran for too long."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +55,13 @@ class Feedback(Note):
 
     def __bool__(self) -> bool:
         return self.passed
+
+    def _repr_markdown_(self) -> str:
+        """In a green or amber box that Jupyter styles, with a sign that needs no colour."""
+        if self.title not in (RIGHT, WRONG):
+            return f"○ {self.markdown}"
+        sign, colour = ("✓", "success") if self.passed else ("✗", "warning")
+        return f'<div class="alert alert-{colour}">\n\n{sign} {self.markdown}\n\n</div>'
 
 
 def quoted(text: str, limit: int = 200) -> str:

@@ -1,14 +1,13 @@
 """Find what is left to do in an assignment, by running its visible checks once more."""
 
 import io
-import json
 import os
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from bootlib.course import cli, sanity
+from bootlib.course import outline, sanity
 
 STUB = "YOUR ANSWER HERE"
 
@@ -17,7 +16,7 @@ def report(assignment: str, variables: dict[str, Any]) -> tuple[list[str], str]:
     """A line for each task that is unanswered or failing, and a note on what could not be seen."""
     path = Path(os.environ.get("JPY_SESSION_NAME", ""))  # Jupyter's name for the running notebook
     saved = _tasks(path)
-    tasks = saved or _tasks(cli.course_files() / "assignments" / f"{assignment}.ipynb")
+    tasks = saved or _tasks(outline.course_files() / "assignments" / f"{assignment}.ipynb")
     lines, written = [], []
     for name, kind, source in tasks:
         if kind == "code":
@@ -37,8 +36,8 @@ def _tasks(path: Path) -> list[tuple[str, str, str]]:
     """The name, type and text of each cell that carries marks, if there is such a notebook."""
     with suppress(OSError, ValueError, KeyError):
         return [
-            (marks["grade_id"], cell["cell_type"], "".join(cell["source"]))
-            for cell in json.loads(path.read_bytes())["cells"]
+            (marks["grade_id"], cell["cell_type"], cell["source"])
+            for cell in outline.cells_of(path)
             if (marks := cell["metadata"].get("nbgrader", {})).get("grade")
         ]
     return []

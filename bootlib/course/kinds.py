@@ -5,6 +5,7 @@ import copy
 import inspect
 import string
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +13,13 @@ import numpy as np
 import pandas as pd
 
 import bootlib
-from bootlib.course.answers import Runner, as_array, as_numbers, borrowed_data, describe
-from bootlib.course.feedback import Wrong, quoted
-from bootlib.course.targets import Between, Replicates, Target, near
+from bootlib.course import slips
+from bootlib.course.answers import as_array, as_numbers, describe
+from bootlib.course.feedback import Unexplained, Wrong, quoted
+from bootlib.course.running import Runner, notebook_of, variables_kept
+from bootlib.course.targets import Target, near
+
+Case = tuple[Any, ...]
 
 
 def run_solution(code: str) -> Any:
@@ -49,7 +54,10 @@ class Exercise:
     solution: str
     expected: Any
     tolerance: Any
+    places: int
     mistakes: Mapping[Any, str]
+    if_nan: str  # what to say of a NaN, if it has a usual cause here
+    probe: Callable[[Any], str | None] | None
 
     def judge(self, answer: Any) -> str:
         """Return what to say of a right answer, or raise `Wrong`."""
@@ -66,6 +74,10 @@ class Exercise:
             return near(numbers.astype(float), 0)
         magnitude = np.floor(np.log10(np.where(numbers == 0, 1e-7, np.abs(numbers))))
         return near(numbers, np.maximum(0.5 * 10 ** (magnitude + 1 - figures), floor))
+
+    def matches(self, target: Target, value: np.ndarray) -> bool:
+        """Whether a value is on target, or is what rounding would make of one that is."""
+        return target.accepts(value) or target.accepts_rounded(value, self.places)
 
 
 class Choice(Exercise):
@@ -89,13 +101,18 @@ class Number(Exercise):
         right = self._target(
             run_solution(self.solution) if self.expected is None else self.expected
         )
-        value = as_numbers(answer, right.shape, "Your answer is")
-        if right.accepts(value):
+        value = as_numbers(answer, right.shape, "Your answer is", self.if_nan)
+        if self.probe and (reason := self.probe(answer)):
+            raise Wrong(reason)
+        if self.matches(right, value):
             return self.explanation
         for mistake, reason in self.mistakes.items():
-            if self._target(mistake).accepts(value):
+            if self.matches(self._target(mistake), value):
                 raise Wrong(reason)
-        raise Wrong(_slip(value, right) or f"{quoted(describe(value))} is not the answer.")
+        raise Wrong(
+            slips.in_values([value], [right], [np.nan])
+            or f"{quoted(describe(value))} is not the answer.{slips.direction(value, right)}"
+        )
 
     def _target(self, value: Any) -> Target:
         return self.target(value() if callable(value) else value, figures=3)
@@ -106,35 +123,43 @@ class Function(Exercise):
     """Write a function: it is called on each case, and its results are judged."""
 
     cases: Any
-    probe: Callable[[Runner], str | None] | None
+
+    @property
+    def model(self) -> Callable[..., Any]:
+        """A right answer."""
+        return run_solution(self.solution) if self.solution else self.expected
 
     def judge(self, answer: Any) -> str:
         if not callable(answer):
             raise Wrong("Pass the function itself to `bl.check`: its name, with no brackets.")
         try:
-            return self._try_cases(answer)
+            with variables_kept(answer):
+                return self._try_cases(answer)
         except Wrong as wrong:
-            if not (borrowed := borrowed_data(answer)):
-                raise
-            raise Wrong(
-                f"{wrong} Your function also reads {', '.join(map(quoted, borrowed))} from the "
-                "notebook, which may not fit the data that it is given. Use its own arguments."
-            ) from None
+            raise Wrong(self._explain(answer, wrong)) from None
+
+    def _explain(self, answer: Callable[..., Any], wrong: Wrong) -> str:
+        """Put what the results showed together with what the code shows."""
+        if reason := slips.in_code(answer, self.model) or self._borrowed_length(answer):
+            return reason
+        ignoring = slips.ignoring(answer, self.model)
+        hunches = slips.suspects(answer) if isinstance(wrong, Unexplained) else []
+        return " ".join(filter(None, [ignoring, str(wrong), *hunches]))
 
     def _try_cases(self, answer: Callable[..., Any]) -> str:
-        model = run_solution(self.solution) if self.solution else self.expected
-        run = Runner(answer, list(inspect.signature(model).parameters))
+        run = Runner(answer, list(inspect.signature(self.model).parameters))
         listed = self.cases() if callable(self.cases) else self.cases
         cases = [case if isinstance(case, tuple) else (case,) for case in listed]
 
-        values, misses = [], []
+        values, rights, misses = [], [], []
         for case in cases:
             result = run(*case)
-            right = self._target(self.expected or model, case)
+            rights.append(right := self._target(self.expected or self.model, case))
             subject = f"Given {run.given(case)}, your result is"
-            values.append(as_numbers(result, right.shape, subject))
-            if not right.accepts(values[-1]):
-                misses.append((subject, values[-1], right))
+            values.append(value := as_numbers(result, right.shape, subject, self.if_nan))
+            if not self.matches(right, value):
+                way = slips.direction(value, right)
+                misses.append(f"{subject} {quoted(describe(value))}, which is wrong.{way}")
 
         if misses:
             self._name_mistake(cases, values)
@@ -146,54 +171,49 @@ class Function(Exercise):
                 "data. Work on a copy: `np.sort(a)` makes one, but `a.sort()` does not."
             )
         if misses:
-            subject, value, right = misses[0]
-            raise Wrong(
-                _slip(value, right) or f"{subject} {quoted(describe(value))}, which is wrong."
-            )
-        praise = "Your function gave the right result on every input tried."
-        if lines := len(run.printed.getvalue().splitlines()):
-            praise += f" It also printed {lines:,} line(s), hidden here: take the printing out."
-        return praise
+            sizes = [float(np.size(case[0])) if case else np.nan for case in cases]
+            reason = slips.in_values(values, rights, sizes)
+            raise Wrong(reason) if reason else Unexplained(misses[0])
+        if run.drew is not None and slips.ignoring(answer, self.model):
+            raise Wrong("Its results are near the right ones only by chance.")
+        return _praise(run)
 
-    def _name_mistake(self, cases: list[tuple[Any, ...]], values: list[np.ndarray]) -> None:
+    def _name_mistake(self, cases: list[Case], values: list[np.ndarray]) -> None:
         """Raise the first known mistake that explains the results of all the cases."""
         for mistake, reason in self.mistakes.items():
             pairs = zip(cases, values, strict=True)
-            if all(self._target(mistake, case).accepts(value) for case, value in pairs):
+            if all(self.matches(self._target(mistake, case), value) for case, value in pairs):
                 raise Wrong(reason)
 
-    def _target(self, function: Callable[..., Any], case: tuple[Any, ...]) -> Target:
+    def _borrowed_length(self, answer: Callable[..., Any]) -> str | None:
+        """Blame a number such as the lesson's `n`, if the data's own length would put all right."""
+        for name, number in slips.borrowed(answer, int).items():
+
+            def mended(*arguments: Any, name: str = name) -> Any:
+                notebook_of(answer)[name] = len(arguments[0])
+                return answer(*arguments)
+
+            with variables_kept(answer), suppress(Wrong):
+                self._try_cases(mended)
+                data = next(iter(inspect.signature(answer).parameters))
+                return (
+                    f"Your function reads {quoted(name)} from the notebook, where it is always "
+                    f"{number:,}. Use {quoted(f'len({data})')}, to fit the data that it is given."
+                )
+        return None
+
+    def _target(self, function: Callable[..., Any], case: Case) -> Target:
         return self.target(function(*copy.deepcopy(case)), figures=6, floor=1e-9)
 
 
-def _slip(value: np.ndarray, right: Target) -> str | None:
-    """Name a slip that can happen in any exercise, if one explains this wrong value."""
-    if isinstance(right, Replicates):
-        return _replicates_slip(value, right)
-    if value.shape == (2,) and right.accepts(value[::-1]):
-        return "Your two numbers are in the wrong order."
-    if right.accepts(value / 100) and np.all(right.low > 0):
-        return "That is 100 times too large. Give a fraction, not a percentage."
-    if _is_rounded(value, right):
-        return "That is close, but rounded too far. Keep more decimal places."
-    return None
-
-
-def _replicates_slip(value: np.ndarray, right: Replicates) -> str:
-    if np.allclose(value, value[0], rtol=1e-9):
-        return (
-            "All your replicates are the same. Either the seed is reset inside the loop, or each "
-            "resample is drawn without replacement, or one resample is drawn and used every time."
+def _praise(run: Runner) -> str:
+    """What to say of a function whose results are right."""
+    praise = "Your function gave the right result on every input tried."
+    if lines := run.printed.lines:
+        praise += f" It also printed {lines:,} line(s), hidden here: take the printing out."
+    if run.drew is False:
+        praise += (
+            " But it draws nothing from the generator that it is given. Take your random numbers "
+            "from `rng`, so that whoever calls it can choose the seed."
         )
-    if not right.mean.accepts(value.mean()):
-        return "Your replicates are centred in the wrong place. What does each one estimate?"
-    how = "little" if value.std() < right.sd.low else "much"
-    return (
-        f"Your replicates are centred in the right place, but they vary too {how}. "
-        "Check what you resample, and how many values each resample holds."
-    )
-
-
-def _is_rounded(value: np.ndarray, right: Between) -> bool:
-    centre = (right.low + right.high) / 2
-    return bool(value.all()) and any(np.all(centre.round(k) == value) for k in range(1, 6))
+    return praise

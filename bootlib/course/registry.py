@@ -3,14 +3,20 @@
 import ast
 import difflib
 import inspect
+import sys
 import textwrap
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
+from IPython.display import display
+
+from bootlib.course import bytecode, feedback, outline
 from bootlib.course.answers import is_stub
-from bootlib.course.feedback import Feedback, Note, Untouched, Wrong
+from bootlib.course.feedback import Feedback, Note, Stopped, Undefined, Untouched, Wrong, quoted
 from bootlib.course.kinds import Choice, Exercise, Function, Number, letter
 
+AnyNote = TypeVar("AnyNote", bound=Note)
 EXERCISES: dict[str, Exercise] = {}
 
 
@@ -22,6 +28,7 @@ def exercise(
     solution: str = "",
     expected: Any = None,
     tolerance: Any = None,
+    places: int = 3,
     mistakes: Mapping[Any, str] | None = None,
     cases: Any = None,
     probe: Callable[..., str | None] | None = None,
@@ -47,12 +54,15 @@ def exercise(
     tolerance
         The absolute error allowed. Without it a number must be right to three significant
         figures, a function's result to six, and an integer exactly.
+    places
+        The decimal places to which a right answer may be rounded, if two figures remain.
     mistakes
-        ``{wrong answer: what to tell the student}``, each written like ``expected``.
+        ``{wrong answer: what to tell the student}``, each written like ``expected``. The key
+        ``np.nan`` explains any answer that holds a NaN.
     cases
         A list of argument tuples to call the student's function on, or a function returning one.
     probe
-        A further test: it is given the student's function, and returns a complaint or None.
+        A further test: it is given the student's answer, and returns a complaint or None.
 
     Examples
     --------
@@ -64,6 +74,7 @@ def exercise(
     """
     code = textwrap.dedent(solution).strip()
     reasons = {wrong: inspect.cleandoc(reason) for wrong, reason in (mistakes or {}).items()}
+    if_nan = reasons.pop(np.nan, "")
     if expected is None and not code:
         raise ValueError(f"Exercise {name!r} needs a solution or an expected answer.")
     if isinstance(expected, str):
@@ -71,14 +82,15 @@ def exercise(
             raise ValueError(f"In {name!r}, mistakes must explain each wrong option and no other.")
         code = code or f'answer = "{letter(expected)}"'
     defines_function = code and isinstance(ast.parse(code).body[-1], ast.FunctionDef)
-    if not cases and (defines_function or probe or cases is not None):
+    if not cases and (defines_function or cases is not None):
         raise ValueError(f"Exercise {name!r} asks for a function, so it needs cases to try it on.")
 
-    shared = (inspect.cleandoc(hint), inspect.cleandoc(explanation), code, expected, tolerance)
+    texts = inspect.cleandoc(hint), inspect.cleandoc(explanation), code
+    shared = (*texts, expected, tolerance, places, reasons, if_nan, probe)
     if cases is not None:
-        EXERCISES[name] = Function(*shared, reasons, cases, probe)
+        EXERCISES[name] = Function(*shared, cases)
     else:
-        EXERCISES[name] = (Choice if isinstance(expected, str) else Number)(*shared, reasons)
+        EXERCISES[name] = (Choice if isinstance(expected, str) else Number)(*shared)
 
 
 def check(name: str, answer: Any) -> Feedback:
@@ -87,37 +99,82 @@ def check(name: str, answer: Any) -> Feedback:
     >>> check("ecdf", lambda data, x: sum(data <= x) / len(data)).passed
     True
     """
-    found = _find(name)
-    offer = f'For a nudge, run `bl.hint("{name}")`.'
+    name = _full_name(name)
     try:
         if is_stub(answer):
-            raise Untouched("Put your answer in place of the `...` and run the cell again.")
-        return Feedback("Correct.", found.judge(answer) or "Well done.", passed=True)
+            raise Untouched(_IS_NONE if answer is None else _IS_DOTS)
+        praise = EXERCISES[name].judge(answer) or "Well done."
+        return _shown(Feedback(feedback.RIGHT, praise, passed=True))
     except Untouched as reason:
-        return Feedback("Not attempted yet.", f"{reason} {offer}", passed=False)
-    except Wrong as reason:
-        return Feedback("Not quite.", f"{reason} {offer}", passed=False)
+        title, message = feedback.UNTOUCHED, str(reason)
+    except (Wrong, Stopped) as reason:
+        title, message = feedback.WRONG, str(reason)
+    except Undefined as unknown:
+        title, message = _about_undefined(str(unknown), name)
+    return _shown(Feedback(title, f'{message} For a nudge, run `bl.hint("{name}")`.', passed=False))
 
 
-def hint(name: str) -> Note:
-    """A nudge towards an exercise's answer."""
+_IS_DOTS = "Put your answer in place of the `...` and run the cell again."
+_IS_NONE = "Your answer is `None`, which is what `print` gives, or a function with no `return`."
+
+
+def _about_undefined(unknown: str, name: str) -> tuple[str, str]:
+    task = outline.tasks().get(name)
+    if task and task.defined_above(unknown):
+        return feedback.UNCHECKED, (
+            f"Your function needs {quoted(unknown)}, from a cell above that has not been run. "
+            "Choose *Run → Run All Above Selected Cell*, and then run this cell again."
+        )
+    return feedback.WRONG if task else feedback.UNCHECKED, (
+        f"Your function uses {quoted(unknown)}, which is not defined. Check its spelling, or run "
+        "the line that defines or imports it. What you wrote in another lesson must be copied in."
+    )
+
+
+def hint(name: Any) -> Note:
+    """A nudge towards an exercise's answer. Give its name, its number, or your function."""
+    name = _full_name(name)
     last_resort = f'Still stuck? `bl.solution("{name}")` works it through.'
-    return Note("Hint.", f"{_find(name).hint}\n\n{last_resort}")
+    return _shown(Note("Hint.", f"{EXERCISES[name].hint}\n\n{last_resort}"))
 
 
-def solution(name: str) -> Note:
+def solution(name: Any) -> Note:
     """An exercise's worked solution. Its ``.markdown`` is the same as text."""
-    found = _find(name)
-    if not (found.explanation or found.solution):
-        return Note("Solution.", "This exercise has no worked solution.")
+    found = EXERCISES[_full_name(name)]
     code = f"\n\n```python\n{found.solution}\n```" if found.solution else ""
-    return Note("Solution.", found.explanation + code)
+    text = found.explanation + code or "This exercise has no worked solution."
+    return _shown(Note("Solution.", text))
 
 
-def _find(name: str) -> Exercise:
-    if not isinstance(name, str):
-        raise ValueError('Give the exercise\'s name first, in quotes: bl.check("ecdf", answer).')
-    if name not in EXERCISES:
-        [nearest] = difflib.get_close_matches(name.lower(), EXERCISES, n=1, cutoff=0)
-        raise ValueError(f"There is no exercise called {name!r}. Did you mean {nearest!r}?")
-    return EXERCISES[name]
+def _shown(note: AnyNote) -> AnyNote:
+    """Jupyter shows only a cell's last value, so display a note asked for on an earlier line."""
+    if bytecode.drops_result(sys._getframe(2)):
+        display(note)
+    return note
+
+
+class UnknownExercise(ValueError):
+    """A notebook shows this as one line, since a traceback would only hide the cause."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def _full_name(asked: Any) -> str:
+    """The name of the exercise that is meant by a name, a number, or the function that it sets."""
+    given = getattr(asked, "__name__", None) or str(asked).strip()
+    if given in EXERCISES:
+        return given
+    for task in outline.tasks().values():
+        if given.lower().removeprefix("exercise").strip() == task.number:
+            return task.name
+    for name, found in EXERCISES.items():
+        if isinstance(found, Function) and f"def {given}(" in found.solution:
+            return name
+    if not isinstance(asked, str):
+        raise UnknownExercise(
+            'Give the exercise\'s name first, in quotes: bl.check("ecdf", answer), bl.hint("ecdf").'
+        )
+    [nearest] = difflib.get_close_matches(given.lower(), EXERCISES, n=1, cutoff=0)
+    guess = "" if given[:1].isdigit() else f" Did you mean {nearest!r}?"
+    raise UnknownExercise(f"There is no exercise called {given!r}.{guess}")

@@ -29,6 +29,29 @@ class Between:
     def accepts(self, value: np.ndarray) -> bool:
         return bool(np.all((self.low <= value) & (value <= self.high)))
 
+    @property
+    def centre(self) -> np.ndarray:
+        return (self.low + self.high) / 2
+
+    def accepts_rounded(self, value: np.ndarray, places: int) -> bool:
+        """Whether ``value`` is a right answer rounded to ``places`` decimals or more.
+
+        However small it is, its largest number must keep two significant figures.
+
+        >>> third = near(1 / 3, 0)
+        >>> third.accepts_rounded(0.333, 3), third.accepts_rounded(0.33, 3)
+        (True, False)
+        """
+        largest = np.abs(value).max()
+        if largest == 0:
+            return False
+        fewest = max(places, 1 - int(np.floor(np.log10(largest))))
+        return any(
+            np.allclose(value, np.round(value, k), rtol=1e-12, atol=0)
+            and between(self.low.round(k), self.high.round(k)).accepts(value)
+            for k in range(fewest, fewest + 6)
+        )
+
     def map(self, function: Callable[[np.ndarray], ArrayLike]) -> "Between":
         """The target after a monotone function: ``se.map(np.square)`` is the variance."""
         return between(function(self.low), function(self.high))
@@ -48,6 +71,9 @@ class Replicates:
 
     def accepts(self, value: np.ndarray) -> bool:
         return self.mean.accepts(value.mean()) and self.sd.accepts(value.std())
+
+    def accepts_rounded(self, value: np.ndarray, places: int) -> bool:
+        return False  # rounding each value moves neither their mean nor their spread
 
 
 Target = Between | Replicates

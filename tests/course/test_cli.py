@@ -13,7 +13,7 @@ import pytest
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyterlab.labapp import LabApp
 
-from bootlib.course import cli
+from bootlib.course import cli, outline
 
 COURSE = {"00_contents.ipynb", "samples/marks.csv", "assignments/one.ipynb"}
 
@@ -30,7 +30,7 @@ def checkout(tmp_path, monkeypatch):
     for name in [*(f"notebooks/{n}" for n in notebooks), "bootlib/__init__.py", "instructor/x.py"]:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text("original")
-    monkeypatch.setattr(cli, "PACKAGE", root / "bootlib")
+    monkeypatch.setattr(outline, "PACKAGE", root / "bootlib")
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     return root
@@ -127,6 +127,6 @@ def test_wheel_carries_the_course_and_nothing_of_the_instructors(checkout, monke
         wheel.extractall("site")
     shipped = {name for name in files_in(Path("site")) if ".dist-info" not in name}
     assert shipped == {"bootlib/__init__.py", *(f"bootlib/notebooks/{name}" for name in COURSE)}
-    monkeypatch.setattr(cli, "PACKAGE", Path("site/bootlib"))
+    monkeypatch.setattr(outline, "PACKAGE", Path("site/bootlib"))
     cli.main(["start", "mine", "--no-launch"])
     assert files_in(Path("mine")) == COURSE

@@ -37,7 +37,7 @@ ANSWERS = {
         (sorts_in_place, "changes `data`"),
         (lambda data, x: data <= x, "should be a single number"),
         (lambda data, x: sum(data <= x) / 12, "length of `data`"),
-        (lambda data, x: np.mean(bl.datasets.aircondit().hours <= x), "looks at `hours`"),
+        (lambda data, x: np.mean(bl.datasets.aircondit().hours <= x), "never uses the `data`"),
     ],
     "ecdf_quantile": [
         (lambda data, p: bl.ECDF(data).quantile(p), True),

@@ -2,6 +2,7 @@ import numpy as np
 from scipy import stats
 
 import bootlib as bl
+from bootlib.course.registry import EXERCISES
 
 LAW = bl.datasets.law()
 
@@ -13,6 +14,14 @@ def pearson(x, y):
 def weighted(x, y, B, rng):
     counts = rng.multinomial(len(x), np.ones(len(x)) / len(x), size=B)
     return [np.corrcoef(x.repeat(c), y.repeat(c))[0, 1] for c in counts]
+
+
+def from_rows(draw, places=15):
+    def replicates(x, y, B, rng):
+        rows = np.array([draw(len(x), rng) for _ in range(B)])
+        return pearson(x[rows], y[rows]).round(places)
+
+    return replicates
 
 
 def apart(x, y, B, rng):
@@ -33,6 +42,11 @@ def slope_interval(method, unit=100):
 
 ANSWERS = {
     "correlation_replicates": [
+        (from_rows(lambda n, rng: rng.integers(n, size=n)), True),
+        (from_rows(lambda n, rng: rng.integers(n, size=n), places=3), True),
+        (from_rows(lambda n, rng: rng.integers(n - 1, size=n)), "the first and the last"),
+        (from_rows(lambda n, rng: rng.integers(1, n, size=n)), "the first and the last"),
+        (from_rows(lambda n, rng: rng.integers(n, size=n + 1)), "`len(x)` whole rows"),
         (weighted, True),
         (apart, "resampled apart"),
         (shuffled, "without replacement"),
@@ -45,7 +59,7 @@ ANSWERS = {
             True,
         ),
         (lambda r, level: np.quantile(r, [1 - level, level]), "share it"),
-        (lambda r, level: np.quantile(r, [0.05, 0.95]), "ignore `level`"),
+        (lambda r, level: np.quantile(r, [0.05, 0.95]), "never uses the `level`"),
         (lambda r, level: np.percentile(r, [(1 - level) / 2, (1 + level) / 2]), "percentages"),
     ],
     "leave_one_out": [
@@ -56,6 +70,9 @@ ANSWERS = {
     "skew_is_real": [("d", True), ("A", "smoothness")],
     "slope_interval": [
         (lambda: slope_interval("percentile"), True),
+        ((0.30, 0.57), True),
+        (lambda: slope_interval("basic"), "basic interval"),
+        (lambda: bl.bootstrap(LAW * [1, 100], bl.slope, seed=1).interval(0.9, "bca"), "90% bca"),
         (lambda: slope_interval("percentile", unit=1), "one point"),
         (
             lambda: 100 * np.array(tuple(bl.bootstrap(LAW, bl.slope, seed=2).interval(0.9))),
@@ -63,3 +80,15 @@ ANSWERS = {
         ),
     ],
 }
+
+
+def test_the_normal_interval_for_the_slope_passes_for_no_seed_and_the_percentile_one_for_all():
+    right = EXERCISES["slope_interval"].expected()
+    for seed in range(200):
+        hasty, full = (
+            bl.bootstrap(LAW * [1, 100], bl.slope, B, seed=seed) for B in (2_000, 10_000)
+        )
+        for boot in hasty, full:
+            normal = boot.estimate + np.array([-1.645, 1.645]) * boot.se
+            assert not right.accepts(normal) and not right.accepts_rounded(normal.round(2), 2)
+        assert right.accepts(np.quantile(full.replicates, [0.05, 0.95]))

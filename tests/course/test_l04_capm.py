@@ -55,6 +55,13 @@ def by_scheme(scheme):
     return lambda x, y, B, rng: bl.capm(y, x).bootstrap(scheme, B, seed=rng)["beta"].replicates
 
 
+def slopes_of(draw):
+    def replicates(x, y, B, rng):
+        return [np.polyfit(x[r], y[r], 1)[0] for r in (draw(len(x), rng) for _ in range(B))]
+
+    return replicates
+
+
 ANSWERS = {
     "residual_bootstrap": [
         (without_refitting, True),
@@ -84,6 +91,8 @@ ANSWERS = {
         (swapped, "slope first"),
     ],
     "paired_bootstrap": [
+        (slopes_of(lambda n, rng: rng.integers(n, size=148)), "`len(x)` whole rows"),
+        (slopes_of(lambda n, rng: rng.integers(n - 1, size=n)), "the first and the last"),
         (refits, True),
         (by_scheme("paired"), True),
         (by_scheme("residual"), "residual bootstrap"),

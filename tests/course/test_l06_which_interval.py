@@ -1,7 +1,7 @@
+from functools import partial
+
 import numpy as np
 from scipy import stats
-
-import bootlib as bl
 
 
 def bound(data, level, B, rng, own_se=True, add=False):
@@ -21,12 +21,15 @@ def from_pseudovalues(data, statistic):
     return stats.sem(len(data) * statistic(data) - (len(data) - 1) * left_out(data, statistic))
 
 
-def covered(statistic, truth=100):
-    def draw(rng, n):
-        return rng.gamma(1, 100, n)
-
-    study = bl.coverage(draw, statistic, 12, B=500, truth=truth, methods="percentile", seed=5)
-    return study.intervals("percentile").covers.mean()
+def covered(statistic, logs=10_000):
+    """The percentile interval's coverage, by NumPy alone. `statistic` takes `axis`."""
+    rng = np.random.default_rng(5)
+    replicates = (
+        statistic(log[rng.integers(12, size=(300, 12))], axis=1)
+        for log in rng.gamma(1, 100, (logs, 12))
+    )
+    low, high = np.quantile(list(replicates), [0.025, 0.975], axis=1)
+    return np.mean((low <= 100) & (high >= 100))
 
 
 ANSWERS = {
@@ -41,6 +44,7 @@ ANSWERS = {
     # The jackknife's exact value is -0.0756716.
     "law_acceleration": [
         (-0.0757, True),
+        (-0.076, True),
         (0.0757, "sign"),
         (-0.454, "the 6"),
         (0.0938, "aircraft"),
@@ -51,20 +55,32 @@ ANSWERS = {
         (lambda x, level, B, rng: bound(x, 1 - level, B, rng), "upper bound"),
         (lambda *case: bound(*case, add=True), "quantiles reverse"),
         (lambda *case: bound(*case, own_se=False), "basic bound"),
-        (lambda x, level, B, rng: bound(x, 0.95, B, rng), "ignore `level`"),
+        (lambda x, level, B, rng: bound(x, 0.95, B, rng), "never uses the `level`"),
+        (
+            lambda x, level, B, rng: np.quantile(rng.choice(x, (B, len(x))).mean(1), 1 - level),
+            "percentile bound",
+        ),
+        (
+            lambda x, level, B, rng: x.mean() - stats.t.ppf(level, len(x) - 1) * stats.sem(x),
+            "t table",
+        ),
     ],
     "read_a_study": [("d", True), ("A", "add up its misses"), ("B", "upper end")],
     "jackknife_se": [
         (from_pseudovalues, True),
         (lambda x, f: left_out(x, f).std(), "far too small"),
         (lambda x, f: from_pseudovalues(x, f) ** 2, "variance"),
-        (lambda x, f: stats.sem(x), "Use `statistic`"),
+        (lambda x, f: stats.sem(x), "never uses the `f`"),
         (lambda x, f: np.linalg.norm(left_out(x, f) - f(x)) * (1 - 1 / len(x)) ** 0.5, "Nearly"),
-        (lambda x, f: from_pseudovalues(x, f) * (11 / 12 / (1 - 1 / len(x))) ** 0.5, "is 12"),
+        (lambda x, f: from_pseudovalues(x, f) * len(x) / (len(x) - 1), "upside down"),
     ],
     "sd_coverage": [
-        (lambda: covered(bl.sd), True),
-        (lambda: covered(np.mean), "too high"),
+        (lambda: covered(partial(np.std, ddof=1)), True),
+        (lambda: covered(np.mean, 1_000), "too high"),
+        (lambda: covered(np.std), "divides by n"),
+        *[(coverage, "normal, basic and BCa") for coverage in (0.677, 0.69)],
+        (0.52, "is not the answer"),
+        (0.6, "close"),
         (0.0, "true sd"),
         (0.95, "the promise"),
     ],

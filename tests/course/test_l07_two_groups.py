@@ -75,6 +75,7 @@ def swapping(compare):
 
 ANSWERS = {
     "ratio_interval": [
+        ((0.8, 2.9), True),
         (lambda: ratio_interval(TREATED, CONTROL), True),
         (lambda: np.exp(log_ratio_interval()), True),
         (log_ratio_interval, "logarithm"),
@@ -84,6 +85,7 @@ ANSWERS = {
     ],
     "overlapping_intervals": [("c", True), ("A", "not a test"), ("B", "adds the two margins")],
     "pairs_or_groups": [
+        ((RETURNS.Manuf - RETURNS.Mkt).mean(), "the difference itself"),
         (lambda: gap_se(paired=True), True),
         (lambda: gap_se(paired=False), "independent groups"),
         (lambda: (RETURNS.Manuf - RETURNS.Mkt).std(), "one month's gap"),
@@ -96,6 +98,10 @@ ANSWERS = {
     ],
     "one_sample_p": [
         (by_errors, True),
+        (
+            lambda x, claimed, *_: stats.ttest_1samp(x, claimed, alternative="greater").pvalue,
+            "t test",
+        ),
         (lambda x, claimed, B, rng: np.mean(means(x, B, rng) >= x.mean()), "near a half"),
         (lambda *case: 1 - by_errors(*case), "other tail"),
         (lambda x, claimed, B, rng: by_errors(x, 0, B, rng), "mean of 0"),

@@ -43,6 +43,7 @@ ANSWERS = {
         (0.06, "one draw"),
     ],
     "subsample_se": [
+        (subsampled(-0.5), "upside down"),
         (subsampled(0.5), True),
         (subsampled(0), "Rescale"),
         (subsampled(1), "rate for a maximum"),
@@ -54,11 +55,12 @@ ANSWERS = {
         (fitted(np.var), "the variance"),
         (fitted(stats.sem), "standard error"),
         (lambda x, f, B, rng: bl.bootstrap(x, f, B, seed=rng).replicates, "data themselves"),
-        (lambda x, f, B, rng: fitted(np.std)(x, np.mean, B, rng), "Those are means"),
+        (lambda x, f, B, rng: fitted(np.std)(x, np.mean, B, rng), "never uses the `f`"),
     ],
     "share_interval": [
         (lambda: interval(1.0 * (STARS >= 4)), True),
         ((0.485, 0.625), True),
+        (stats.norm.interval(0.95, 0.555, np.sqrt(0.555 * 0.445 / 200)), "a formula"),
         (lambda: interval(1.0 * (STARS > 4)), "Four itself"),
         (lambda: interval(1.0 * (STARS >= 4), 0.9), "too narrow"),
         (lambda: interval(STARS), "mean rating"),

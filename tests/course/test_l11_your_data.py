@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 import bootlib as bl
-from bootlib.course.cli import course_files
+from bootlib.course.outline import course_files
 
 
 def marks(path, gaps=("absent", 999)):

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from bootlib.course import check, hint, solution
-from bootlib.course.kinds import Choice, Function, run_solution
+from bootlib.course.kinds import Choice, Function, Number, run_solution
 from bootlib.course.lessons import SHIPPED
 from bootlib.course.registry import EXERCISES
 
@@ -49,3 +50,20 @@ def test_has_hint_explanation_and_known_mistakes(name):
         options = sorted([exercise.expected, *exercise.mistakes])
         assert options == list("ABCDEFGH"[: len(options)])
         assert len(set(exercise.mistakes.values())) == len(exercise.mistakes)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if isinstance(EXERCISES[name], Number)])
+def test_no_known_mistake_passes_even_when_rounded(name):
+    exercise = EXERCISES[name]
+    for mistake, reason in exercise.mistakes.items():
+        value = exercise.target(mistake() if callable(mistake) else mistake, 3).centre
+        if not reason.startswith(("That is close", "Close")):  # these surround the right answer
+            assert not check(name, value), reason
+            assert not check(name, value.round(max(exercise.places, 4))), reason
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if isinstance(EXERCISES[name], Function)])
+def test_a_function_may_round_to_four_places(name):
+    model = EXERCISES[name].model
+    feedback = check(name, lambda *case: np.round(model(*case), 4))
+    assert feedback.passed, feedback.message

@@ -4,7 +4,6 @@ import numpy as np
 
 from bootlib.course.registry import exercise
 from bootlib.course.targets import near
-from bootlib.data import datasets
 
 _TIED = np.array([4.0, 1.0, 7.0, 4.0, 2.0])
 _SIGNED = np.array([0.5, -2.5, 3.0, -1.0, 9.5, -1.0, 0.0, 6.0])
@@ -44,8 +43,11 @@ exercise(
             You count tied observations once. Each of them carries its own weight of 1/n.""",
         (lambda data, x: np.sum(data <= x) / 12): """
             You divide by 12, the size of the aircraft's log. Use the length of `data`.""",
-        (lambda data, x: np.mean(datasets.aircondit().hours <= x)): """
-            Your function looks at `hours`, whatever it is given. Use `data`.""",
+        np.nan: """
+            Do you average the values at or below `x`, of which there may be none? Average the
+            1s and 0s that say whether each one is.""",
+        (lambda data, x: np.sum(data[data <= x]) / len(data)): """
+            You add up the values at or below `x`. Count them instead.""",
     },
     probe=lambda f: (
         "Your function works only when the data are already sorted, and a sample seldom is."
@@ -84,6 +86,18 @@ exercise(
             When `p` falls between two steps, you stop at the one below it. Round the other way.""",
         (lambda data, p: next(x for x in data if np.mean(data <= x) >= p)): """
             You return the first observation that is high enough. Which is the *smallest*?""",
+        (lambda data, p: np.sort(data)[int(np.ceil(p * len(data))) % len(data)]): """
+            You go one observation too far: Python counts from 0.""",
+        (lambda data, p: np.ceil(p * len(data)) / len(data)): """
+            That is the height of the step. Return the observation at which it rises.""",
+        (
+            lambda data, p: np.ceil(p * len(data)) - 1
+        ): "That is the position. Return the observation.",
+        (lambda data, p: np.mean(data <= p)): """
+            You read the staircase upwards, from a value to a share. Here `p` is the share.""",
+        (
+            lambda data, p: data.max()
+        ): "You always return the largest. Stop at the first that qualifies.",
     },
     # Not among the cases: there, going one step too far would crash before it could be named.
     probe=lambda f: (
@@ -106,6 +120,7 @@ exercise(
         (lambda: near(320.4, 1)): "You used logarithms to base 10. The formula has natural ones.",
         (lambda: near(1475.6, 1)): "You have lost the 2 in the denominator.",
         (lambda: near(599.1, 1)): "You have lost the 2 inside the logarithm.",
+        800: "That scales up the 0.10 printed for n = 200, which was rounded. Use the formula.",
     },
 )
 
@@ -129,6 +144,10 @@ exercise(
         (lambda data: np.std(data)): "That is a standard deviation. Leave out the square root.",
         (lambda data: np.var(data) * len(data)): "You add the squares without weighting them.",
         (lambda data: np.mean(data**2)): "Measure each distance from the mean, not from zero.",
+        (lambda data: 0.0): """
+            You get 0, because the distances from the mean cancel. Square each one *before* you
+            average them.""",
+        (lambda data: np.mean(abs(data - data.mean()))): "Square the distances: do not take `abs`.",
     },
 )
 
@@ -164,6 +183,8 @@ exercise(
         11 / 12: "That is the chance that one draw misses it. There are twelve draws.",
         1 - (11 / 12) ** 12: "That is the chance that it appears at least once.",
         1 / 12: "That is the chance that one draw picks it.",
+        (11 / 12) ** 11: "That is for eleven draws. There are twelve.",
+        near((1 / 12) ** 12, 1e-15): "That is the chance that all twelve draws *pick* it.",
         0.0: "That would be so without replacement. Here each ticket goes back in the hat.",
         float(np.exp(-1)): "That is the limit for a very large sample. Work it out for n = 12.",
     },

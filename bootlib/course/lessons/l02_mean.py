@@ -4,8 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import scipy
 
+from bootlib.course.mistakes import wrong_se, wrong_tails
 from bootlib.course.registry import exercise
+from bootlib.course.running import Runner
 from bootlib.course.targets import (
     Between,
     middle,
@@ -66,11 +69,15 @@ def _watch_resamples(bootstrap_se: Callable[..., Any]) -> str | None:
         return "Your resamples hold values that are not in `data`. Draw from the data themselves."
     if all(len(np.unique(sample)) == len(data) for sample in resamples):
         return "You draw without replacement, so each resample is only the data in a new order."
+    if len(resamples) == 1:
+        return "You draw just one resample. Is the `return` inside your loop, or the loop missing?"
     if distinct == 1:
         return (
             "Every resample is the same. Is the seed reset inside the loop, or the resample "
             "drawn outside it?"
         )
+    if len(np.unique(resamples)) < len(data):
+        return "Some observations are never drawn. Can the first and the last appear?"
     if not B - 1 <= distinct <= 2 * B:
         return f"Asked for `B={B}` resamples, your function drew {distinct:,} different ones."
     return None
@@ -111,6 +118,10 @@ exercise(
 )
 
 
+def _normal(estimate: float, se: float, level: float) -> Between:
+    return near(scipy.stats.norm.interval(level, estimate, se), se / 50)
+
+
 def _interval_cases() -> list[tuple[Any, ...]]:
     """Skewed replicates, off centre, so that no other interval looks like the basic one."""
     rng = np.random.default_rng(4)
@@ -120,8 +131,6 @@ def _interval_cases() -> list[tuple[Any, ...]]:
         (120.0, 100 + rng.gamma(1.5, 20.0, size=1000), 0.60),
     ]
 
-
-_LEVEL_IGNORED = "Your interval is the same whatever `level` is. Work out the tails from `level`."
 
 exercise(
     "basic_interval",
@@ -151,27 +160,22 @@ exercise(
         (lambda estimate, reps, level: middle(reps, level)): """
             That is the percentile interval: the quantiles of the replicates, not reversed about
             the estimate. If estimates tend to overshoot, which way should the interval lean?""",
-        (lambda estimate, reps, level: middle(2 * estimate - reps, 2 * level - 1)): """
-            Your interval is too narrow: each tail holds all of `1 - level`. The two tails should
-            share it.""",
-        (lambda estimate, reps, level: middle(2 * estimate - reps, 0.90)): _LEVEL_IGNORED,
-        (lambda estimate, reps, level: middle(2 * estimate - reps, 0.95)): _LEVEL_IGNORED,
-        (lambda estimate, reps, level: middle(2 * estimate - reps, 1 - level)): """
-            You treat `level` as the share left outside the interval. It is the share inside.""",
         (lambda estimate, reps, level: middle(estimate - reps, level)): """
             You subtract quantiles of the replicates from the estimate. Subtract quantiles of
             their errors.""",
         (lambda estimate, reps, level: middle(reps - estimate, level)): """
             Those are the quantiles of the errors. Now turn them into values of the parameter.""",
-        (lambda estimate, reps, level: middle(2 * reps.mean() - reps, level)): """
-            You use the mean of the replicates in place of `estimate`.""",
         (lambda estimate, reps, level: middle(estimate + reps.mean() - reps, level)): """
             You measure the errors from the mean of the replicates, not from `estimate`.""",
+        **wrong_tails(lambda estimate, reps, level: 2 * estimate - reps, reversed_ends=True),
+        (lambda estimate, reps, level: _normal(estimate, reps.std(), level)): """
+            That is the estimate ± a multiple of the standard error, which assumes a bell. Use the
+            quantiles of the errors themselves.""",
     },
 )
 
 
-def _watch_draws(resample: Callable[..., Any]) -> str | None:
+def _watch_draws(resample: Runner) -> str | None:
     """Ask for many resamples of five values, and count what comes."""
     data, rngs = np.array([2.0, 3.0, 7.0, 19.0, 50.0]), np.random.default_rng(7).spawn(200)
     drawn = np.array([np.asarray(resample(data, rng), dtype=float) for rng in rngs])
@@ -181,6 +185,8 @@ def _watch_draws(resample: Callable[..., Any]) -> str | None:
         return "You draw without replacement, so every resample holds exactly the original values."
     if (drawn == drawn[0]).all():
         return "Every call gives the same resample. Is the seed reset inside your function?"
+    if not resample.drew:
+        return "You draw nothing from `rng`. Use it, so that whoever calls you chooses the seed."
     if not proportion(np.full(5, 0.2), drawn.size).accepts((drawn[..., None] == data).mean((0, 1))):
         return "Some observations are drawn less often than others. Can the first and last appear?"
     return None
@@ -252,9 +258,15 @@ exercise(
     expected=lambda: _gpa_se(np.median),
     mistakes={
         (lambda: _gpa_se(np.mean)): "That is the standard error of the mean.",
-        (lambda: _gpa_se(np.median).map(np.square)): "That is the variance of the replicates.",
+        (
+            lambda: _se(
+                datasets.law82().GPA.to_numpy(), np.median, 50_000, np.random.default_rng(8)
+            )
+        ): """
+            That is for all 82 schools. Resample our 15.""",
+        **wrong_se(lambda: _gpa_se(np.median), n=15, B=(2_000, 10_000)),
         (lambda: _gpa_se(np.median, "LSAT")): "That is for the LSAT column.",
-        3.07: "That is the median itself. How much do its replicates vary?",
+        near(3.075, 0.02): "That is the centre of the medians. How much do they *vary*?",
         (lambda: near(0.24, 0.006)): "That is the spread of the schools, not of their median.",
     },
 )

@@ -1,17 +1,19 @@
 """Exercises of lesson 3: the bootstrap for a correlation."""
 
-from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
+import scipy
 
+from bootlib.course.mistakes import wrong_levels, wrong_tails
+from bootlib.course.probes import named_interval, whole_rows
 from bootlib.course.registry import exercise
 from bootlib.course.targets import (
     Between,
     Replicates,
     middle,
     near,
-    quantiles,
     replicates_like,
     replicates_with,
 )
@@ -54,6 +56,7 @@ exercise(
         (lambda x, y, B, rng: _correlations(x, y, B, shift=np.corrcoef(x, y)[0, 1])): """
             Those are the errors. Return the replicates, without subtracting the estimate.""",
     },
+    probe=whole_rows(lambda x, y: scipy.stats.pearsonr(x, y, axis=1).statistic),
 )
 
 exercise(
@@ -90,13 +93,9 @@ exercise(
     cases=_skewed_replicates,
     expected=middle,
     mistakes={
-        (lambda reps, level: middle(reps, 2 * level - 1)): """
-            Each of your tails holds all of `1 - level`. The two should share it.""",
-        (lambda reps, level: middle(reps, 0.90)): "You ignore `level`. Work the tails out from it.",
-        (lambda reps, level: quantiles(reps, np.array([1 - level, 1 + level]) / 200)): """
-            `np.percentile` takes percentages, and you gave it fractions. Try `np.quantile`.""",
         (lambda reps, level: middle(2 * reps.mean() - reps, level)): """
             You reverse the quantiles, as the basic interval does. Take them as they are.""",
+        **wrong_tails(lambda reps, level: reps),
     },
 )
 
@@ -127,6 +126,7 @@ exercise(
             Those are the changes in the correlation. Return the correlations themselves.""",
         (lambda x, y: [np.corrcoef(x[x != v], y[x != v])[0, 1] for v in x]): """
             You leave out every row that ties with row `i`. Remove rows by position.""",
+        np.nan: "A correlation needs two rows or more. Do you remove more than row `i`?",
     },
 )
 
@@ -147,9 +147,17 @@ exercise(
 )
 
 
-def _slope_ends(level: float, change: Callable[[np.ndarray], Any] = np.asarray) -> Between:
-    slopes = 100 * bootstrap(datasets.law(), slope, 40_000, seed=1).replicates
-    return middle(change(slopes), level, B=2_000)
+@cache
+def _slopes() -> np.ndarray:
+    return 100 * bootstrap(datasets.law(), slope, 200_000, seed=1).replicates
+
+
+def _slope_ends(level: float = 0.90, B: int = 10_000) -> Between:
+    return middle(_slopes(), level, B)
+
+
+def _normal_ends() -> Between:
+    return near(100 * slope(datasets.law()) + np.array([-1.645, 1.645]) * _slopes().std(), 0.008)
 
 
 exercise(
@@ -167,18 +175,26 @@ exercise(
             return 100 * np.polyfit(d.LSAT, d.GPA, 1)[0]
 
 
-        boot = bl.bootstrap(bl.datasets.law(), slope, B=2_000, seed=1)
+        boot = bl.bootstrap(bl.datasets.law(), slope, B=10_000, seed=1)
         slope_interval = boot.interval(0.90, "percentile")
     """,
-    expected=lambda: _slope_ends(0.90),
+    expected=_slope_ends,
+    places=2,
+    probe=named_interval(0.90, "percentile"),
     mistakes={
-        (lambda: _slope_ends(0.90, lambda s: s / 100)): "That is for one point of LSAT, not 100.",
-        (lambda: _slope_ends(0.95)): "That is too wide, like a 95% interval. We want 90%.",
-        (lambda: _slope_ends(0.90, lambda s: 200 * slope(datasets.law()) - s)): """
+        (lambda: _slope_ends(B=1_000).map(lambda end: end / 100)): """
+            That is for one point of LSAT, not 100.""",
+        _normal_ends: """
+            That looks like the estimate ± 1.645 standard errors. Take quantiles of the slopes.""",
+        (lambda: middle(200 * slope(datasets.law()) - _slopes(), 0.90, 5_000)): """
             That looks like the basic interval. We want the percentile one.""",
-        (lambda: near([-0.26, 0.26], 0.06)): """
+        **wrong_levels(_slope_ends, 0.90),
+        near([-0.26, 0.26], 0.06): """
             Your slopes scatter around zero. Are the columns resampled apart?""",
-        (lambda: near([0.23, 0.595], [0.035, 0.035])): """
+        near([0.23, 0.595], 0.035): """
             That looks like `bootlib`'s default method. Ask for the percentile one by name.""",
+        (lambda: _slope_ends(B=1_000)): """
+            That is close. Check that it is the percentile interval, and take at least 10,000
+            resamples: with fewer, it cannot be told from other methods.""",
     },
 )

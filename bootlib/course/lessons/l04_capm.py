@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bootlib.course.probes import whole_rows
 from bootlib.course.registry import exercise
 from bootlib.course.targets import Replicates, near, replicates_like, replicates_with
 from bootlib.inference.resampling import bootstrap
@@ -72,6 +73,8 @@ def _count_slopes(residual_bootstrap: Callable[..., Any]) -> str | None:
         return "You seem to shuffle the residuals, without replacement. A resample can repeat one."
     if distinct > 256:
         return "You seem to simulate new errors. Draw them from the fit's own residuals."
+    if 24 < distinct <= 3**4:
+        return "One of the residuals is never drawn. Can the first and the last appear?"
     return None
 
 
@@ -125,13 +128,24 @@ def _paired_slopes(x: np.ndarray, y: np.ndarray, B: int, *_: Any) -> Replicates:
     )
 
 
+def _slope_of_each(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """The slope of each row of `ys` on that row of `xs`."""
+    return np.mean((xs - xs.mean(axis=1, keepdims=True)) * ys, axis=1) / xs.var(axis=1)
+
+
+def _paired_intercepts(x: np.ndarray, y: np.ndarray, B: int, rng: Any) -> Replicates:
+    rows = rng.integers(len(x), size=(5_000, len(x)))
+    slopes = _slope_of_each(x[rows], y[rows])
+    return replicates_like(y[rows].mean(axis=1) - slopes * x[rows].mean(axis=1), B)
+
+
 def _watch_for_refits(paired_bootstrap: Callable[..., Any]) -> str | None:
     """Flipping the signs of eight residuals gives at most 256 slopes; resampling rows, far more."""
     x, y = np.random.default_rng(7).normal(size=(2, 8))
     slopes = paired_bootstrap(x, y, 700, np.random.default_rng(8))
     if 1 < len(np.unique(np.round(slopes, 8))) <= 256:
         return "You seem to keep `x` fixed. Draw whole rows, so that `x` changes too."
-    return None
+    return whole_rows(_slope_of_each)(paired_bootstrap)
 
 
 exercise(
@@ -155,6 +169,7 @@ exercise(
         _slopes: "That is the residual bootstrap. Here each `y` stays with its own `x`.",
         _unrelated: "Your slopes scatter around zero: the columns are resampled apart.",
         (lambda x, y, B, rng: _paired_slopes(y, x, B)): "You regress `x` on `y`. Swap them.",
+        _paired_intercepts: "Those are the intercepts. `np.polyfit` gives the slope first.",
     },
     probe=_watch_for_refits,
 )
@@ -176,6 +191,7 @@ exercise(
         -0.0984: "That is beta's part alone. The line has an intercept too.",
         0.0978: "The market *falls* in that month. Check the sign.",
         (lambda: near(-9.87, 0.05)): "Work in fractions: −10% is −0.10.",
+        near(0.9842, 0.001): "Alpha and beta have changed places: beta multiplies the market.",
     },
 )
 
@@ -228,6 +244,8 @@ exercise(
         0.1157 * (148 / 146) ** 0.5: "Your ratio is upside down: the bootstrap's is the smaller.",
         0.1157 * (147 / 148) ** 0.5: "Count the coefficients again: alpha is one of them.",
         0.1110 * (146 / 148) ** 0.5: "Start from the OLS row, not from the residual row.",
+        0.0888: "That is for energy. Start from the OLS row of the lecture's table.",
+        0.1110: "That is the table's own figure, from a limited number of resamples.",
     },
 )
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bootlib.course.registry import exercise
-from bootlib.course.targets import Between, near, standard_error
+from bootlib.course.targets import Between, between, near, standard_error
 from bootlib.inference.resampling import bootstrap
 
 exercise(
@@ -33,6 +33,7 @@ exercise(
         7 / 27: "You have missed some. What if each school is drawn once?",
         20 / 27: "That is the chance of 3.30 *or less*, or of 3.30 or more.",
         1: "Did you take one median of the whole array? `axis=1` takes one for each resample.",
+        1 / 27: "That is one resample in 27. Did you take means, or count only three equal draws?",
     },
 )
 
@@ -84,6 +85,8 @@ exercise(
         0.15: "That is the bias. Now correct the estimate by it.",
         -0.15: "That is the correction. Now apply it to the estimate.",
         2.70: "That adds the bias twice. Take the bias off the estimate.",
+        2.475: "That is halfway to the replicates' mean. Find the bias, and step *away* by it.",
+        -2.55: "Brackets are missing: work out the bias first, and then subtract all of it.",
     },
 )
 
@@ -94,6 +97,13 @@ def _mean_over(resamples: Iterable[Any], statistic: Callable[..., Any]) -> float
 
 def _ideal_mean(data: np.ndarray, statistic: Callable[..., Any]) -> float:
     return _mean_over(product(data, repeat=len(data)), statistic)
+
+
+def _is_exact(ideal_bias: Callable[..., Any]) -> str | None:
+    """A mean's ideal bias is exactly 0. Random resamples leave a small error."""
+    if 1e-9 < abs(ideal_bias(np.array([1.0, 2.0, 5.0, 7.0]), np.mean)) < 0.2:
+        return "Even a mean gets a small bias. Do you draw resamples at random? List them all."
+    return None
 
 
 exercise(
@@ -126,10 +136,12 @@ exercise(
         (lambda x, f: _mean_over(combinations_with_replacement(x, len(x)), f) - f(x)): """
             You count each set of values once, but some can be drawn in more orders than others.""",
         (lambda x, f: _mean_over(permutations(x), f) - f(x)): """
-            You get 0 for every statistic. Can your resamples hold a value twice?""",
+            You get 0 for every statistic. Either no resample holds a value twice, or `statistic`
+            is given the whole table of resamples at once, and not one resample at a time.""",
         (lambda x, f: _mean_over(product(x, repeat=3), f) - f(x)): """
             Your resamples always hold three values. They should be as long as `data`.""",
     },
+    probe=_is_exact,
 )
 
 exercise(
@@ -145,6 +157,8 @@ exercise(
         12_000: "Six times the resamples would divide the error by only √6.",
         (lambda: near(2_000 * 6**0.5, 150)): "You took a square root. Undo the one in 1/√B.",
         (lambda: near(36, 0.5)): "That is the factor. How many resamples does it make?",
+        125_000: "The 1/√(2B) rule is for a standard error. Scale up from the error you have.",
+        50_000: "Start from the Monte Carlo error, 0.012, and not from the end itself.",
     },
 )
 
@@ -156,6 +170,29 @@ def _wobble(data: np.ndarray, statistic: Callable[..., Any], B: int, runs: int, 
 
 def _se(data: np.ndarray, statistic: Callable[..., Any]) -> float:
     return bootstrap(data, statistic, seed=1).se
+
+
+def _as_share(data: np.ndarray, statistic: Callable[..., Any], *rest: Any) -> Between:
+    """The wobble over the standard error, which from few resamples is a little small."""
+    wobble, se = _wobble(data, statistic, *rest), _se(data, statistic)
+    return between(wobble.low / se, 1.3 * wobble.high / se)
+
+
+def _count_runs(se_wobble: Callable[..., Any]) -> str | None:
+    """Pass in a statistic that counts the resamples that it is given."""
+    data, B, runs, seen = np.sqrt(np.arange(20.0)), 30, 12, []
+
+    def mean(sample: Any, **options: Any) -> Any:
+        seen.append(np.size(sample) / len(data))
+        return np.mean(sample, **options)
+
+    se_wobble(data, mean, B, runs, np.random.default_rng(5))
+    if sum(seen) < B * (runs - 1):
+        return (
+            f"Asked for {runs} runs of {B} resamples, you take too few. Measure the wobble, with a "
+            "whole bootstrap in each run: the 1/√(2B) rule is what you are to test."
+        )
+    return None
 
 
 exercise(
@@ -180,7 +217,14 @@ exercise(
     """,
     cases=lambda: [
         (np.random.default_rng(1).normal(50, 20, 10), np.mean, 50, 400, np.random.default_rng(2)),
-        (np.random.default_rng(3).exponential(9, 8), np.std, 25, 400, np.random.default_rng(4)),
+        # Long-tailed replicates, for which the 1/√(2B) rule is far out.
+        (
+            np.array([2.0, 2.1, 2.2, 2.3, 2.4, 2.5, 2.6, 9, 9.9]),
+            np.median,
+            25,
+            400,
+            np.random.default_rng(4),
+        ),
     ],
     expected=_wobble,
     mistakes={
@@ -189,8 +233,9 @@ exercise(
         (lambda x, f, *_: near(_se(x, f), 0.3 * _se(x, f))): """
             That is the standard error itself. We want how much it varies from run to run.""",
         (lambda *case: _wobble(*case).map(np.square)): "That is a variance. Take its square root.",
-        (lambda x, f, *rest: _wobble(x, f, *rest).map(lambda sd: sd / _se(x, f))): """
+        _as_share: """
             That is the wobble as a share of the standard error, which you will need to test the
             rule. Return it before you divide.""",
     },
+    probe=_count_runs,
 )

@@ -1,13 +1,14 @@
 """Exercises of lesson 6: coverage, BCa and bootstrap-t."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
+import scipy
 
+from bootlib.course.mistakes import PERCENTILE
 from bootlib.course.registry import exercise
-from bootlib.course.targets import Between, near, proportion, quantiles
+from bootlib.course.targets import Between, between, near, proportion, quantiles
 from bootlib.data import datasets
 from bootlib.inference.statistics import correlation
 
@@ -33,6 +34,8 @@ exercise(
             You count an end that equals the truth as a miss.""",
         (lambda lows, highs, truth: (np.sum(highs < truth), np.sum(lows > truth))): """
             Those are counts. Return fractions.""",
+        (lambda lows, highs, truth: (np.mean(lows > truth), np.mean(highs < truth))): """
+            Your two numbers are in the wrong order. Too low means wholly *below* the truth.""",
     },
 )
 
@@ -60,9 +63,9 @@ def _left_out(data: np.ndarray, statistic: Callable[..., Any]) -> np.ndarray:
     return np.array([statistic(np.delete(data, i, axis=0)) for i in range(len(data))])
 
 
-def _law_acceleration(from_estimate: bool = False) -> float:
+def _law_acceleration(from_estimate: bool = False, rows: int = 15) -> float:
     law = datasets.law().to_numpy()
-    left_out = _left_out(law, correlation)
+    left_out = _left_out(law, correlation)[:rows]
     u = (correlation(law) if from_estimate else left_out.mean()) - left_out
     return float(np.sum(u**3) / (6 * np.sum(u**2) ** 1.5))
 
@@ -88,6 +91,10 @@ exercise(
             Nearly. Measure the pulls from the mean of the left-out values, not from the estimate.
         """,
         (lambda: near(0.094, 0.0005)): "That is for the aircraft's mean. Start again from `law`.",
+        (
+            lambda: _law_acceleration(rows=12)
+        ): "You leave out only 12 schools: `n` is the aircraft's.",
+        (lambda: _law_acceleration() / 6**0.5): "The 6 belongs outside the power of 3/2.",
     },
 )
 
@@ -98,6 +105,16 @@ def _bound(data: np.ndarray, p: float, B: int, own_se: bool = True) -> Between:
     errors = resamples.mean(axis=1) - data.mean()
     scale = data.std() / resamples.std(axis=1) if own_se else 1
     return quantiles(data.mean() - errors * scale, 1 - p, B)
+
+
+def _percentile_bound(data: np.ndarray, level: float, B: int, _: Any) -> Between:
+    return _bound(data, 1 - level, B, own_se=False).map(lambda end: 2 * data.mean() - end)
+
+
+def _from_table(data: np.ndarray, level: float, *_: Any) -> Between:
+    """The bounds from the normal's quantile and from Student's, or any between them."""
+    table = scipy.stats.t.ppf(level, [np.inf, len(data) - 2])
+    return between(*(data.mean() - table * scipy.stats.sem(data)))
 
 
 exercise(
@@ -133,7 +150,10 @@ exercise(
             You add the low quantile of t*. Solve for the parameter: the quantiles reverse.""",
         (lambda x, level, B, rng: _bound(x, level, B, own_se=False)): """
             That is the basic bound. Divide each error by its *own* resample's standard error.""",
-        (lambda x, level, B, rng: _bound(x, 0.95, B)): "You ignore `level`.",
+        _percentile_bound: """
+            That is the percentile bound, a quantile of the means. Take one of t* instead.""",
+        _from_table: "That quantile is from a normal or t table. Take it from the bootstrap's t*.",
+        (lambda x, level, B, rng: _bound(x, level / 100, B)): PERCENTILE,
     },
 )
 
@@ -173,53 +193,57 @@ exercise(
         (np.array([1.0, 4.0, 4.0, 6.0, 9.0, 11.0, 30.0]), np.std),
     ],
     mistakes={
-        (lambda x, f: _left_out(x, f).std()): """
+        (lambda x, f: between(_left_out(x, f).std(), _left_out(x, f).std(ddof=1))): """
             That is the spread of the left-out values. They share nearly all their data, so it is
             far too small: use the formula's factor, with a sum and not a mean.""",
         (lambda x, f: (len(x) - 1) * _left_out(x, f).var()): "That is the variance. Take its root.",
         (lambda x, f: np.sqrt(len(x)) * _left_out(x, f).std()): "The factor (n − 1)/n is missing.",
-        (lambda x, f: x.std(ddof=1) / np.sqrt(len(x))): "That is for a mean. Use `statistic`.",
+        (lambda x, f: np.sqrt(len(x)) * _left_out(x, f).std(ddof=1)): """
+            Your factor is upside down: it is (n − 1)/n.""",
+        (lambda x, f: (len(x) - 1) / np.sqrt(len(x)) * _left_out(x, f).std()): """
+            The factor (n − 1)/n belongs inside the square root.""",
+        (lambda x, f: np.sqrt(1 - 1 / len(x)) * _left_out(x, f).std()): """
+            You take the mean of the squared pulls. The formula has their sum.""",
         (lambda x, f: np.sqrt((len(x) - 1) * np.mean((f(x) - _left_out(x, f)) ** 2))): """
             Nearly. Measure the pulls from the mean of the left-out values, not from the estimate.
         """,
-        (lambda x, f: np.sqrt(11 / 12 * len(x)) * _left_out(x, f).std()): """
-            Your factor uses the aircraft's `n`, which is 12. Use the length of `data`.""",
     },
 )
 
 
-@cache
-def _percentile_coverage(statistic: Callable[..., Any], **options: int) -> Between:
-    """What 1,000 logs may give: the margin also allows for our own 2,000."""
-    rng = np.random.default_rng(1)
-    logs, rows = rng.exponential(100, (2_000, 12)), rng.integers(12, size=(500, 12))
-    replicates = [statistic(log[rows], axis=1, **options) for log in logs]
-    low, high = np.quantile(replicates, [0.025, 0.975], axis=1)
-    return proportion(np.mean((low <= 100) & (high >= 100)), 1 / (1 / 1_000 + 1 / 2_000))
-
+# The coverage of 200,000 logs, by a plain NumPy loop with B = 1,000. The tests measure it again.
+_SD_COVERAGE = 0.629
 
 exercise(
     "sd_coverage",
     hint="Give `bl.coverage` the function `draw_log`, the statistic `bl.sd` and the true value.",
     explanation="""
-        Only about 62%, and nearly every miss is too low. Most logs of 12 lack the rare long gaps
+        Only about 63%, and nearly every miss is too low. Most logs of 12 lack the rare long gaps
         that make the standard deviation what it is, and no resample can supply them. The default
-        reaches about 90%: far better, and still short. Some questions need more data.
+        reaches about 93%: far better, and still short. Some questions need more data.
     """,
     solution="""
         def draw_log(rng, n):
             return rng.exponential(100, size=n)
 
 
-        methods = ["percentile", "auto"]
-        study = bl.coverage(draw_log, bl.sd, n=12, truth=100, methods=methods, seed=1)
+        study = bl.coverage(
+            draw_log, bl.sd, n=12, repeats=10_000, B=500, truth=100, methods="percentile", seed=1
+        )
         sd_coverage = study.table.coverage["percentile"]
     """,
-    expected=lambda: _percentile_coverage(np.std, ddof=1),
+    expected=proportion(_SD_COVERAGE, 10_000),
     mistakes={
         0.95: "That is the promise. Measure what is delivered.",
-        (lambda: _percentile_coverage(np.mean)): """
+        between(0.66, 0.73): """
+            That is about what the normal, basic and BCa intervals cover. We want the percentile
+            one. If that is what you measured, take at least 10,000 logs.""",
+        proportion(_SD_COVERAGE, 1_000): """
+            That is close. Use `bl.sd` (`np.std` divides by n), a level of 0.95, and at least
+            10,000 logs: with fewer, one method cannot be told from another.""",
+        between(0.83, 0.945): """
             That is too high. Is your statistic `bl.sd`, and your method the percentile one?""",
-        (lambda: near(0, 0.05)): "Hardly any interval holds your truth. What is the true sd?",
+        between(0.97, 1): "Nearly all hold your truth. It is the *population's* sd, not the log's.",
+        between(0, 0.5): "Too few intervals hold your truth. What is the population's true sd?",
     },
 )

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from bootlib.course.mistakes import wrong_levels, wrong_se
+from bootlib.course.probes import DRAWS, against_ideal, named_interval
 from bootlib.course.registry import exercise
 from bootlib.course.targets import Between, Replicates, between, middle, proportion, replicates_with
 from bootlib.data import datasets
@@ -39,10 +41,14 @@ exercise(
         ratio_interval = np.quantile(top / bottom, [0.05, 0.95])
     """,
     expected=lambda: _mouse_ends(np.divide),
+    places=1,
+    probe=named_interval(0.90, "percentile"),
     mistakes={
         (lambda: _mouse_ends(np.subtract)): "That is for the difference. We want the ratio.",
         (lambda: _mouse_ends(lambda a, b: b / a)): "That is upside down: treatment goes on top.",
-        (lambda: _mouse_ends(np.divide, 0.95)): "That is too wide, like a 95% interval.",
+        **wrong_levels(lambda level: _mouse_ends(np.divide, level), 0.90),
+        (lambda: _mouse_ends(lambda a, b: 2 * a.mean() / b.mean() - a / b)): """
+            That looks like the basic interval. We want the percentile one.""",
         (lambda: _mouse_ends(lambda a, b: a / b.mean())): """
             You seem to hold the control mean fixed. It is uncertain too: resample both groups.""",
         (lambda: _mouse_ends(lambda a, b: np.log(a / b))): """
@@ -72,6 +78,14 @@ def _gap_se(variance: Callable[..., Any], months: int = 148) -> Between:
     return replicates_with(0, np.sqrt(variance(returns.Manuf, returns.Mkt) / months), 2_000).sd
 
 
+def _is_the_gap(answer: Any) -> str | None:
+    """By chance the mean gap is about as large as its standard error, so look at every digit."""
+    returns = datasets.industries().tail(148)
+    if np.allclose(answer, np.mean(returns.Manuf - returns.Mkt), rtol=1e-5, atol=0):
+        return "That is the difference itself. We want its standard error, `.se`."
+    return None
+
+
 exercise(
     "pairs_or_groups",
     hint="What was sampled: returns, or months? Do the two numbers in a row move together?",
@@ -93,7 +107,9 @@ exercise(
             That is the standard deviation of one month's gap. We want the error of their mean.""",
         (lambda: _gap_se(lambda a, b: np.var(a - b), len(datasets.industries()))): """
             That is for all the months in the table. Keep the last 148.""",
+        **wrong_se(lambda: _gap_se(lambda a, b: np.var(a - b)), n=148, B=(2_000, 10_000)),
     },
+    probe=_is_the_gap,
 )
 
 
@@ -111,6 +127,17 @@ def _stratified(values: np.ndarray, labels: np.ndarray, B: int, equal: bool = Fa
     sizes, means, variances = np.array([(len(g), g.mean(), g.var()) for g in groups]).T
     weights = np.full(len(groups), 1 / len(groups)) if equal else sizes / len(values)
     return replicates_with(weights @ means, np.sqrt(weights**2 @ (variances / sizes)), B)
+
+
+def _tiny_strata(stratified_replicates: Callable[..., Any]) -> str | None:
+    values, labels = np.sqrt([2, 300, 50, 110, 900]), np.array(["a", "b", "a", "b", "b"])
+    draws = product(*(values[labels == label] for label in labels))
+    return against_ideal(
+        stratified_replicates(values, labels, DRAWS, np.random.default_rng(4)),
+        [np.mean(resample) for resample in draws],
+        impossible="Your resamples do not keep the sizes of the strata. Visit each *distinct* "
+        "label once, and draw as many of its rows as it has.",
+    )
 
 
 exercise(
@@ -142,6 +169,7 @@ exercise(
             You give every stratum the same weight, but their sizes differ. Take the mean of all
             the rows drawn.""",
     },
+    probe=_tiny_strata,
 )
 
 
@@ -155,6 +183,21 @@ def _shifted_p(data: np.ndarray, centre: float, observed: float, B: int) -> Betw
     """How often the mean of a resample reaches `observed`, when the data are moved to `centre`."""
     means = np.random.default_rng(1).choice(data, (50_000, len(data))).mean(axis=1)
     return _share_reaching(means - data.mean() + centre, observed, B)
+
+
+def _two_sided(data: np.ndarray, claimed: float, B: int) -> Between:
+    errors = np.random.default_rng(1).choice(data - data.mean(), (50_000, len(data))).mean(axis=1)
+    return _share_reaching(abs(errors), abs(data.mean() - claimed), B)
+
+
+def _counts_means(one_sample_p: Callable[..., Any]) -> str | None:
+    """Shifted to a mean of 7, these values are all below their old mean. A t test gives 0.15."""
+    if 0.01 < one_sample_p(np.array([4.0, 17, 19]), 7.0, 2_000, np.random.default_rng(1)) < 0.25:
+        return (
+            "On three values your p-value is like that of a t test, or of a normal curve. Resample "
+            "the shifted data, with the plain mean as the statistic, and count."
+        )
+    return None
 
 
 def _claims() -> list[tuple[Any, ...]]:
@@ -187,10 +230,14 @@ exercise(
             you compare them with. Resample from a world where the null hypothesis is true, and
             compare with the mean that was observed.""",
         (lambda x, claimed, B, rng: _shifted_p(-x, -claimed, -x.mean(), B)): """
-            That is the other tail. Count the resamples whose mean is at least as large as ours.""",
+            That is the other tail. Shift the data to a mean of `claimed`, and then count the
+            resamples whose mean is at least as large as ours.""",
         (lambda x, claimed, B, rng: _shifted_p(x, 0, x.mean(), B)): """
             You move the data to a mean of 0. The null hypothesis says that it is `claimed`.""",
+        (lambda x, claimed, B, rng: _two_sided(x, claimed, B)): """
+            That is the two-sided p-value. Count only the means at least as *large* as ours.""",
     },
+    probe=_counts_means,
 )
 
 exercise(
@@ -254,5 +301,10 @@ exercise(
         (lambda *case: between(0.35, 0.65)): """
             Your p-value is always near a half. Do you shuffle across the pairs, or resample the
             differences as they are? Swap only within a pair.""",
+        (lambda *case: between(0.999, 1)): """
+            Every shuffle ties with the observed mean. Reordering the differences leaves their mean
+            alone: swapping within a pair changes a difference's *sign*.""",
+        (lambda before, after, *_: between(0.45, 0.55) if sum(after - before) > 0 else 1): """
+            You toss one coin for the whole sample. Each pair needs a coin of its own.""",
     },
 )

@@ -1,10 +1,14 @@
 """Exercises of lesson 8: where the bootstrap fails, and the repairs."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import scipy
 
+from bootlib.course.answers import as_array
+from bootlib.course.mistakes import wrong_levels
+from bootlib.course.probes import named_interval
 from bootlib.course.registry import exercise
 from bootlib.course.targets import (
     Between,
@@ -30,6 +34,13 @@ exercise(
         (lambda: near(3 / 50, 0.001)): "That is for one draw. A resample makes 50.",
         (lambda: near((1 - (49 / 50) ** 50) ** 3, 0.02)): """
             That is about the chance of drawing all three. Any one of them is enough.""",
+        proportion(
+            1 - (48 / 50) ** 50, 10_000
+        ): "That is for the two largest. The third counts too.",
+        proportion(
+            1 - (49 / 50) ** 50, 10_000
+        ): "That is for the largest alone. Any of three will do.",
+        1 - (47 / 50) ** 3: "That is for three draws. A resample makes 50.",
     },
 )
 
@@ -70,6 +81,10 @@ exercise(
         (lambda x, m, B, rng: _subsample_se(x, m, B, replace=True)): """
             Your answer is too large when `m` is half the sample. Draw without replacement, and
             make no correction but the one for the rate.""",
+        (lambda x, m, B, rng: _subsample_se(x, m, B).map(lambda se: se * len(x) / m)): """
+            Your factor is upside down. A mean of all n values varies *less* than one of `m`.""",
+        (lambda x, m, B, rng: _subsample_se(x, m, B).map(lambda se: se / np.sqrt(m))): """
+            You divide by √n alone. Your means are already of `m` values, so allow for that too.""",
     },
 )
 
@@ -106,6 +121,19 @@ def _resampled(data: np.ndarray, statistic: Any, B: int, rng: Any) -> Replicates
     return replicates_like(statistic(rng.choice(data, (20_000, len(data))), axis=1), B)
 
 
+def _sample_size(normal_replicates: Callable[..., Any]) -> str | None:
+    data, sizes = np.sqrt(np.arange(17.0)), set()
+
+    def mean(sample: Any, axis: int | None = None) -> Any:
+        sizes.add(np.size(sample) if axis is None else np.shape(sample)[axis])
+        return np.mean(sample, axis=axis)
+
+    normal_replicates(data, mean, 40, np.random.default_rng(5))
+    if sizes and len(data) not in sizes:
+        return f"Given 17 values, you simulate samples of {min(sizes):,}. Use `len(data)`."
+    return None
+
+
 exercise(
     "normal_replicates",
     hint="`rng.normal(mean, sd, size)` simulates one sample. Take all three from `data`.",
@@ -133,9 +161,8 @@ exercise(
             lambda x, f, B, rng: _normal_replicates(f, B, x.mean(), x.std() / len(x) ** 0.5, len(x))
         ): """
             You give the model the standard error of the mean. It needs the spread of the data.""",
-        (lambda x, f, B, rng: _normal_replicates(np.mean, B, x.mean(), x.std(), len(x))): """
-            Those are means. Apply `statistic` to each simulated sample.""",
     },
+    probe=_sample_size,
 )
 
 
@@ -143,6 +170,19 @@ def _share_ends(count: int, level: float = 0.95) -> Between:
     """The percentile interval of a share of 200, whose ideal replicates are binomial."""
     tails = proportion([(1 - level) / 2, (1 + level) / 2], 10_000)
     return tails.map(lambda p: scipy.stats.binom.ppf(p, 200, count / 200) / 200)
+
+
+def _ends_are_shares(answer: Any) -> str | None:
+    """Other methods come within 0.002. But a replicate, and so a quantile, is a count over 200."""
+    counts = 200 * as_array(answer).astype(float)
+    if reason := named_interval(0.95, "percentile")(answer):
+        return reason
+    if np.all(abs(counts - counts.round()) > 1e-6) and np.allclose(counts, [97, 125], atol=2):
+        return (
+            "No resample of 200 has either of those shares, so they come from a formula or from "
+            "another method. Take the quantiles of the replicates themselves."
+        )
+    return None
 
 
 exercise(
@@ -162,10 +202,14 @@ exercise(
         share_interval = bl.bootstrap(happy, np.mean, seed=1).interval(0.95, "percentile")
     """,
     expected=lambda: _share_ends(111),
+    places=2,
+    probe=_ends_are_shares,
     mistakes={
         (lambda: _share_ends(40)): "That is the share above four stars. Four itself counts too.",
         (lambda: _share_ends(89)): "That is the share who gave three stars or fewer.",
-        (lambda: _share_ends(111, 0.90)): "That is too narrow, like a 90% interval.",
+        **wrong_levels(lambda level: _share_ends(111, level), 0.95),
+        (lambda: _share_ends(111).map(lambda share: 200 * share)): "Those are counts, not shares.",
+        near([3, 4], 0): "That is for the median. We want a share.",
         (lambda: near([3.3, 3.63], 0.1)): "That is for the mean rating. We want a share.",
         (lambda: near([0.333, 0.608], 0.025)): "That is for the first shop's 51 `reviews`.",
     },
@@ -205,5 +249,9 @@ exercise(
         100: "That many hold one such value on average, but 37% of samples hold none.",
         (lambda: between(58, 59)): "That is for the 95% quantile. We want the 99% one.",
         (lambda: between(5, 6)): "That makes the chance of *falling short* 95%. It should be 5%.",
+        between(
+            89, 90
+        ): "The two levels have changed places: the quantile is 0.99, the chance 0.95.",
+        between(458, 459): "That is for a chance of 0.99. We asked for 0.95.",
     },
 )

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from bootlib.course import probes
 from bootlib.course.registry import exercise
 from bootlib.course.targets import Replicates, near, replicates_like, replicates_with
 
@@ -25,6 +27,8 @@ exercise(
         0.061: "That is what it *should* say. But can it tell that the rows are copies?",
         0.061 / 4: "The variance falls by that factor. This is a standard error.",
         0.061 * 2: "Do more rows make the bootstrap more sure of itself, or less?",
+        0.061 / 60**0.5: "The 0.061 is already a standard error, for 15 rows. Compare 60 with 15.",
+        0.061 * 4: "More rows make a standard error smaller, and by a square root.",
     },
 )
 
@@ -55,12 +59,20 @@ def _count_values(block_means: Callable[..., Any]) -> str | None:
     """Seven 0s and 1s have a mean in sevenths. A lone 1 is drawn thrice only if blocks overlap."""
     series = np.array([0.0, 0, 0, 0, 1, 0, 0])
     totals = 7 * np.ravel(block_means(series, 3, 1000, np.random.default_rng(1)))
-    if not np.allclose(totals, totals.round()):
+    if not np.allclose(totals, totals.round(), atol=0.01):
         return """Your resamples are not as long as the series when `length` does not divide it. \
 Draw enough blocks to go past the end, and cut off what is left over."""
     if totals.max() < 2.5:
         return "Some starting points never come up. Any row may start a block, again and again."
-    return None
+    series = np.sqrt([900, 2, 3, 5, 7, 11, 500])
+    rows = np.array(list(product(range(7), repeat=3)))[:, :, None] + np.arange(3)
+    return probes.against_ideal(
+        block_means(series, 3, probes.DRAWS, np.random.default_rng(2)),
+        series[rows.reshape(-1, 9)[:, :7] % 7].mean(axis=1),
+        impossible="Some of your blocks are not `length` neighbours in a row. A slice stops short "
+        "at the end of the series: use row numbers, and wrap them round with `% len(series)`.",
+        unit="starting point",
+    )
 
 
 exercise(
@@ -147,11 +159,18 @@ def _within_clusters(values: np.ndarray, labels: np.ndarray, B: int, rng: Any) -
 def _count_resamples(cluster_means: Callable[..., Any]) -> str | None:
     """Three clusters have ten different resamples, of which seven differ in more than repeats."""
     values, labels = np.sqrt([2, 3, 5, 70, 11, 130, 17]), np.array([0, 0, 1, 1, 1, 2, 2])
-    means = cluster_means(values, labels, 600, np.random.default_rng(2))
-    distinct = len(np.unique(np.round(means, 8)))
-    if distinct > 10:
-        return "You seem to resample rows inside the clusters too. Take each cluster as it is."
-    return _TWICE if distinct == 7 else None
+    means = cluster_means(values, labels, probes.DRAWS, np.random.default_rng(2))
+    if len(np.unique(np.round(means, 8))) == 7:
+        return _TWICE
+    clusters = _clusters(values, labels)
+    return probes.against_ideal(
+        means,
+        [np.concatenate(drawn).mean() for drawn in product(clusters, repeat=3)],
+        impossible="Given three clusters, some of your replicates are not the mean of three whole "
+        "ones. Draw as many clusters as there are distinct labels, and take each as it "
+        "is, with no resampling inside the clusters.",
+        unit="distinct label",
+    )
 
 
 _TWICE = """A cluster that is drawn twice must bring its rows twice. `np.isin` and `.isin` \
@@ -180,7 +199,9 @@ exercise(
     cases=_cluster_cases,
     expected=_pooled,
     mistakes={
-        _single_rows: "You resample single rows. Draw clusters, and let each bring all its rows.",
+        _single_rows: """
+            Your means vary as little as if you resampled single rows. Draw as many clusters as
+            there are distinct labels, and let each bring all its rows.""",
         _within_clusters: """
             You keep every cluster and resample inside it, which treats them as strata. Here the
             clusters themselves were sampled.""",
@@ -236,6 +257,8 @@ exercise(
         0.22351: "That is the residual bootstrap's. Here each residual stays with its own `x`.",
         0.27374: "That is the OLS standard error, which assumes equal variances.",
         0.05283: "That is the variance. Take its square root.",
+        0.88007: "You flip the signs of `y`. Flip the residuals, and add them to the line.",
+        0.11493: "Your coins show 0 and 1. They should show −1 and +1.",
         near(0.22985, 0.005): "Close, but not exact. Use each of the 64 patterns once.",
     },
 )

@@ -22,6 +22,8 @@ exercise(
         12: "That is the error of the true curve. The tree also copies the old reading's noise.",
         24: "Standard deviations do not add. Variances do.",
         288: "That is the mean squared error. Take its root.",
+        12
+        / 2**0.5: "That is the noise in the *mean* of two readings. The miss is their difference.",
     },
 )
 
@@ -94,7 +96,7 @@ exercise(
     mistakes={
         0.5: "That would be so without replacement. Some of the 47 draws are repeats.",
         0.605: "That is the fraction that the tree does *not* see.",
-        near(0.634, 0.004): "The number of draws is no longer the number of rows.",
+        near(0.634, 0.004): "The number of draws is no longer the number of rows: 47, against 94.",
         0.317: "Half the draws find more than half as many rows: early draws repeat less often.",
     },
 )
@@ -119,6 +121,12 @@ def _error(y: np.ndarray, predictions: np.ndarray, votes: np.ndarray) -> float:
     averages = np.ma.array(predictions, mask=~votes).mean(axis=0)
     return float(np.sqrt(np.mean((averages - y) ** 2)))
 
+
+def _tree_errors(y: np.ndarray, predictions: np.ndarray, resamples: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.mean((predictions - y) ** 2, axis=1, where=_unseen(resamples)))
+
+
+_ONE_BY_ONE = "That scores the trees one by one. Average their predictions for a row first."
 
 exercise(
     "oob_error",
@@ -148,11 +156,13 @@ exercise(
             You use the trees that *did* see each row. Use the others.""",
         (lambda y, p, rows: _error(y, p, _unseen(rows)) ** 2): """
             That is the mean squared error. Take its root.""",
-        (lambda y, p, rows: np.sqrt(np.mean((p - y)[_unseen(rows)] ** 2))): """
-            That scores the trees one by one. Average their predictions for a row first.""",
+        (lambda y, p, rows: np.sqrt(np.mean((p - y)[_unseen(rows)] ** 2))): _ONE_BY_ONE,
         (lambda y, p, rows: _error(y, p, _unseen(rows)) * _unseen(rows).any(0).mean() ** 0.5): """
             You count the rows that are in every resample as if they had no error. Divide by the
             number of rows that you scored.""",
+        np.nan: "A row that is in every resample has no trees to average. Leave it out.",
+        (lambda y, p, rows: np.mean(_tree_errors(y, p, rows))): _ONE_BY_ONE,
+        (lambda y, p, rows: np.mean(_tree_errors(y, p, rows) ** 2) ** 0.5): _ONE_BY_ONE,
     },
 )
 
@@ -185,5 +195,6 @@ exercise(
         near(46.4, 0.4): "Nearly. You need a whole number of trees that meets the target.",
         near(14.5, 0.6): "That is within 5% of one tree's variance. Compare with the limit.",
         near(66.5, 0.6): "The second term has a factor of 1 − ρ.",
+        near(8.8, 0.3): "ρ and 1 − ρ have changed places. The limit is the term without B.",
     },
 )

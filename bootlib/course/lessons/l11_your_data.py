@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bootlib.course.cli import course_files
+from bootlib.course.mistakes import wrong_levels
+from bootlib.course.outline import course_files
+from bootlib.course.probes import named_interval
 from bootlib.course.registry import exercise
-from bootlib.course.targets import Between, middle, near
+from bootlib.course.targets import Between, between, middle, near
 from bootlib.data import datasets
 from bootlib.data.tables import read_table
 from bootlib.inference.resampling import bootstrap
@@ -45,6 +47,9 @@ exercise(
             You count a missing mark as 0. Those students have no mark: leave them out.""",
         (lambda path: _marks(path).fillna(0).replace(999, np.nan).mean()): """
             You count the absent students as scoring 0. They have no mark: leave them out.""",
+        np.nan: "`np.mean` of an array with gaps is NaN. A column's own `.mean()` skips them.",
+        (lambda path: between(110, 250)): """
+            That is far more than full marks. The last row is a total, and not a student.""",
     },
 )
 
@@ -74,6 +79,8 @@ exercise(
         (lambda values, limit: np.mean(values[~np.isnan(values)] >= limit)): """
             A journey of exactly `limit` minutes is not longer than `limit`.""",
         (lambda values, limit: np.sum(values > limit)): "That is a count. Give a fraction.",
+        (lambda values, limit: np.mean(values[values > limit])): """
+            That is the mean of the long journeys. We want their share of the answers.""",
     },
 )
 
@@ -160,6 +167,9 @@ exercise(
             You regress the market on the asset. Swap them.""",
         (lambda a, m: _beta(_join(a, m).apply(np.log).diff())): """
             Those are log returns. Use simple ones: each price over the last, minus 1.""",
+        np.nan: "The first return is NaN, as is any for a date that one file lacks. Drop them.",
+        (lambda a, m: _beta(_join(a, m).pct_change()) * (1 + 1 / (len(_join(a, m)) - 2))): """
+            Nearly. `np.cov` divides by n − 1 and `np.var` by n: give them the same `ddof`.""",
     },
 )
 
@@ -192,8 +202,10 @@ exercise(
         ).confidence_interval
     """,
     expected=lambda: _percentiles(0.90),
+    places=2,
+    probe=named_interval(0.90, "percentile"),
     mistakes={
-        (lambda: _percentiles(0.95)): "That is the 95% interval. Set the level.",
+        **wrong_levels(_percentiles, 0.90),
         near([0.38, 0.935], [0.11, 0.02]): "That looks like BCa, SciPy's default. Name the method.",
         near([0.605, 1.03], 0.03): "That is the basic interval.",
         near([-0.48, 0.48], 0.1): "It is centred on 0: the two columns were resampled apart.",

@@ -1,0 +1,67 @@
+"""The course as it is shipped: where its notebooks are, and which exercises they set."""
+
+import json
+import re
+import symtable
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).resolve().parents[1]
+CONTENTS = "00_contents.ipynb"
+HEADING = re.compile(r"^#+ Exercise (\d+\.\d+): (.+)", re.MULTILINE)
+CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*(?:name\s*=\s*)?["']([^"']+)["']""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Task:
+    """An exercise's place in the course."""
+
+    name: str  # as given to `bl.check`
+    number: str  # such as "2.1"
+    title: str
+    lesson: str  # the name of the notebook's file
+    above: tuple[str, ...]  # the code of the cells before it
+
+    def defined_above(self, name: str) -> bool:
+        """Whether running the cells above this exercise gives Python that name."""
+        for code in self.above:
+            with suppress(SyntaxError, KeyError):  # a cell with a %magic, or without the name
+                if symtable.symtable(code, self.lesson, "exec").lookup(name).is_local():
+                    return True
+        return False
+
+
+def course_files() -> Path:
+    """The notebooks: inside the package when installed from a wheel, beside it in a checkout."""
+    inside = PACKAGE / "notebooks"
+    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
+
+
+def cells_of(notebook: Path) -> list[dict[str, Any]]:
+    """A saved notebook's cells, each with its source as one string."""
+    cells = json.loads(notebook.read_bytes())["cells"]
+    return [cell | {"source": "".join(cell["source"])} for cell in cells]
+
+
+@cache
+def tasks() -> dict[str, Task]:
+    """Every exercise that the lessons set, by name and in order."""
+    lessons = sorted(course_files().glob("*.ipynb"))
+    return {task.name: task for lesson in lessons for task in _tasks_in(lesson)}
+
+
+def _tasks_in(lesson: Path) -> Iterator[Task]:
+    heading = None
+    above: list[str] = []
+    for cell in cells_of(lesson):
+        if cell["cell_type"] != "code":
+            heading = HEADING.search(cell["source"]) or heading
+            continue
+        if heading and (check := CHECK.search(cell["source"])):
+            yield Task(check[1], heading[1], heading[2], lesson.name, tuple(above))
+            heading = None
+        above.append(cell["source"])
