@@ -12,6 +12,7 @@ dependencies:
   - numpy>=2.3,<3
   - openpyxl>=3.1,<4
   - pandas>=3.0,<4
+  - pillow>=10,<14
   - scikit-learn>=1.8,<2
   - scipy>=1.16,<2
   - threadpoolctl>=3.5,<4

@@ -90,12 +90,14 @@ def slider(cell: Locator, label: str) -> Locator:
 
 
 @contextmanager
-def jupyterlab(folder: Path) -> Iterator[Lab]:
+def jupyterlab(folder: Path, density: float = 1) -> Iterator[Lab]:
     """Start JupyterLab in `folder` and Chromium beside it, and stop both afterwards."""
     expect.set_options(timeout=1000 * PATIENCE)
     with _server(folder) as (url, token), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
-        page = browser.new_page(viewport={"width": 1300, "height": 900})
+        page = browser.new_page(
+            viewport={"width": 1300, "height": 900}, device_scale_factor=density
+        )
         page.set_default_timeout(1000 * PATIENCE)
         page.on("dialog", lambda dialog: dialog.accept())  # "leave this page?"
         yield Lab(page, url, token)

@@ -25,7 +25,7 @@ from ipywidgets import interact
 
 import bootlib as bl
 from bootlib.inference.support import batches
-from bootlib.views.live import canvas, controls, readout
+from bootlib.views.live import controls, layout, readout
 
 bl.plot.use_style()
 run, pilots = batches.run, {}
@@ -49,9 +49,9 @@ def under_interact(explorer):
 
     @interact(seed=controls.seed())
     def draw(seed):
-        figure = plt.figure(figsize=canvas.SIZE)
+        figure = plt.figure(figsize=layout.SIZE)
         numbers = explorer.scene(figure, **fixed)(**moving | {"seed": seed})
-        canvas.add_legend(figure, canvas.legend_entries(figure))
+        layout.add_legend(figure, layout.legend_entries(figure))
         plt.show()
         print(readout.as_text(numbers, [], []))
 '''

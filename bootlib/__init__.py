@@ -36,7 +36,7 @@ __all__ = [
 
 # These load on first use, so that importing bootlib loads neither matplotlib nor ipywidgets.
 _VIEWS = ("plot", "explore")
-_COURSE = ("check", "hint", "solution", "exercise")
+_COURSE = ("check", "hint", "solution", "exercise", "progress")
 
 
 def __getattr__(name: str) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -117,6 +118,23 @@ def test_each_registered_exercise_is_set_once(name):
 
 
 @every_lesson
-def test_one_explorer_that_shows_without_a_kernel(name):
-    [explorer] = tagged(name, "explorer")
-    assert any("image/png" in output.get("data", {}) for output in explorer.outputs)
+def test_its_explorers_show_without_a_kernel(name):
+    explorers = [cell for cell in cells(name, "code") if "bl.explore." in cell.source]
+    assert explorers and explorers == tagged(name, "explorer")
+    for explorer in explorers:
+        assert any("image/png" in output.get("data", {}) for output in explorer.outputs)
+
+
+@every_lesson
+def test_the_answer_to_each_prediction_is_folded_away(name):
+    page = PAGES[name].cells
+    for start in [i for i, cell in enumerate(page) if "**Predict" in cell.source]:
+        code = list(takewhile(lambda cell: cell.cell_type == "code", page[start + 1 :]))
+        assert code and page[start + 1 + len(code)].source.startswith("<details><summary><b>")
+        for cell in code:  # a figure's title and alt text state its point
+            assert "bl.plot.show" not in cell.source or cell.metadata.jupyter.source_hidden
+
+
+def test_a_resample_is_seen_being_drawn_before_any_histogram():
+    code = "\n".join(cell.source for cell in cells("02_mean", "code"))
+    assert code.index("bl.explore.steps") < code.index("histogram")

@@ -1,44 +1,73 @@
-"""The ``bootlib`` command: copy the course to a working folder and open it in JupyterLab."""
+"""The ``bootlib`` command: open the course in a working folder, or show the progress made there."""
 
 import argparse
 import contextlib
+import io
 import os
+import shlex
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bootlib.course.outline import CONTENTS, course_files
+from bootlib.course import editions
+from bootlib.course.outline import CONTENTS
+from bootlib.course.standing import progress
 
 
 def main(argv: list[str] | None = None) -> None:
-    """Run ``bootlib start [DIR] [--no-launch] [JupyterLab's flags]``."""
+    """Run ``bootlib start`` or ``bootlib progress``."""
     parser = argparse.ArgumentParser(prog="bootlib", description="A course on the bootstrap.")
-    start = parser.add_subparsers(dest="command", required=True).add_parser(
+    commands = parser.add_subparsers(dest="command", required=True)
+    start = commands.add_parser(
         "start",
         allow_abbrev=False,
         usage="bootlib start [DIR] [--no-launch] [JupyterLab's flags]",
         help="copy the lessons to a folder and open them",
-        description="Copy the lessons to DIR (default: bootstrap-course) and open JupyterLab "
-        "there. Files already in DIR are never overwritten. Other flags, such as --port 9000, "
-        "go to JupyterLab.",
+        description="Copy the lessons to DIR and open JupyterLab there. DIR is bootstrap-course, "
+        "or the course that you are in. A file that you have changed is never overwritten. Other "
+        "flags, such as --port 9000, go to JupyterLab.",
     )
     start.add_argument("--no-launch", action="store_true", help="only copy the lessons")
+    commands.add_parser(
+        "progress",
+        help="show which exercises are solved",
+        description="Show each exercise as solved, tried or untouched, from the saved lessons. "
+        "Given a folder for each student, show where the class is stuck.",
+    ).add_argument("folders", nargs="*", metavar="DIR")
     options, rest = parser.parse_known_args(argv)
-    names, flags = split_arguments(rest)
-    if len(names) > 1:
-        start.error(f"expected one folder, got {names}; put a name with spaces in quotes")
-
-    folder = Path(os.path.expanduser(names[0] if names else "bootstrap-course")).absolute()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks some letter
     try:
-        added, kept = copy_course(course_files(), folder)
+        if options.command == "progress":
+            return print(progress(*parser.parse_args(argv).folders))
+        names, flags = split_arguments(rest)
+        if len(names) > 1:
+            start.error(f"expected one folder, got {names}; put a name with spaces in quotes")
+        folder = editions.find_folder(*names)
+        report(folder, editions.copy_course(folder))
     except (FileExistsError, NotADirectoryError) as error:
-        sys.exit(f"bootlib: cannot make the folder {error.filename}: a file is in the way.")
+        sys.exit(f"bootlib: cannot make {error.filename}: a file is in the way.")
     except OSError as error:
-        sys.exit(f"bootlib: cannot copy the course to {folder}: {error.strerror}.")
-    print(f"The course is in {folder} (files added: {added}, left as they were: {kept}).")
+        sys.exit(f"bootlib: cannot use {error.filename or 'the folder'}: {error.strerror}.")
+    except ValueError as error:
+        sys.exit(f"bootlib: {error}")
     if not options.no_launch:
         launch(folder, flags)
+
+
+def report(folder: Path, fates: dict[str, list[str]]) -> None:
+    """Say what was handed out, and how to come back."""
+    added, kept = len(fates["added"]), len(fates["kept"])
+    print(f"The course is in {folder} (files added: {added}, left as they were: {kept}).")
+    for name in fates["updated"]:
+        print(f"Updated {name}, which you had not changed.")
+    for name in fates["beside"]:
+        print(f"A file that you changed has a new edition. Yours is kept; beside it is {name}")
+    # This names the Python that has the course, so it works whatever is on the PATH.
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    print("To come back:", join([sys.executable, "-m", "bootlib", "start", str(folder)]))
 
 
 def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:
@@ -57,35 +86,6 @@ def _takes_value(word: str) -> bool:
     from jupyterlab.labapp import LabApp
 
     return word.lstrip("-") not in {*server_switches, *LabApp.flags}
-
-
-def copy_course(source: Path, folder: Path) -> tuple[int, int]:
-    """Copy the files that ``folder`` lacks. Return how many were added and how many were there."""
-    files = [
-        path.relative_to(source)
-        for path in sorted(source.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "__")) for part in path.relative_to(source).parts)
-    ]
-    if not files:
-        sys.exit(f"bootlib: found no lessons in {source}. Install bootlib again.")
-    added = sum(_copy_if_missing(source / name, folder / name) for name in files)
-    return added, len(files) - added
-
-
-def _copy_if_missing(source: Path, target: Path) -> bool:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = target.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(source.read_bytes())
-    except BaseException:
-        target.unlink()  # Half a file would be taken for the student's own on the next run.
-        raise
-    return True
 
 
 @contextlib.contextmanager

@@ -24,6 +24,8 @@ class Task:
     number: str  # such as "2.1"
     title: str
     lesson: str  # the name of the notebook's file
+    lesson_title: str
+    stub: str  # the code that the student is given
     above: tuple[str, ...]  # the code of the cells before it
 
     def defined_above(self, name: str) -> bool:
@@ -54,14 +56,23 @@ def tasks() -> dict[str, Task]:
     return {task.name: task for lesson in lessons for task in _tasks_in(lesson)}
 
 
+def named(asked: str) -> str:
+    """The name of the exercise with a number such as "2.1". Other text comes back as it is."""
+    number = asked.lower().removeprefix("exercise").strip()
+    return next((name for name, task in tasks().items() if task.number == number), asked)
+
+
 def _tasks_in(lesson: Path) -> Iterator[Task]:
     heading = None
     above: list[str] = []
-    for cell in cells_of(lesson):
+    cells = cells_of(lesson)
+    for cell in cells:
         if cell["cell_type"] != "code":
             heading = HEADING.search(cell["source"]) or heading
             continue
         if heading and (check := CHECK.search(cell["source"])):
-            yield Task(check[1], heading[1], heading[2], lesson.name, tuple(above))
+            title = cells[0]["source"].partition("\n")[0].lstrip("# ")
+            number, about = heading.groups()
+            yield Task(check[1], number, about, lesson.name, title, cell["source"], tuple(above))
             heading = None
         above.append(cell["source"])

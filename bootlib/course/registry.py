@@ -165,9 +165,8 @@ def _full_name(asked: Any) -> str:
     given = getattr(asked, "__name__", None) or str(asked).strip()
     if given in EXERCISES:
         return given
-    for task in outline.tasks().values():
-        if given.lower().removeprefix("exercise").strip() == task.number:
-            return task.name
+    if outline.named(given) in EXERCISES:
+        return outline.named(given)
     for name, found in EXERCISES.items():
         if isinstance(found, Function) and f"def {given}(" in found.solution:
             return name

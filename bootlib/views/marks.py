@@ -15,8 +15,10 @@ from numpy.typing import ArrayLike
 from bootlib.inference.ecdf import ECDF
 from bootlib.views.style import BOOTSTRAP, GUIDE, MISS, POPULATION, SAMPLE
 
+ENDLESS = 1e5  # lengths of its axis, at which an infinite end is drawn
 
-def bin_edges(values: np.ndarray, span: float) -> np.ndarray:
+
+def bin_edges(values: np.ndarray, span: float, coarser: float = 1) -> np.ndarray:
     """Equal bins that suit `values` on an axis of length `span`, even if few values are possible.
 
     A mean of rounded data moves in steps. Bins that held two steps and three by turns would
@@ -24,7 +26,7 @@ def bin_edges(values: np.ndarray, span: float) -> np.ndarray:
     widen until they bridge the gaps between its common values.
     """
     least, widest, tie = values.min(), span / 15, 1e-7 * span
-    width = span / round(9 * len(values) ** 0.2)
+    width = coarser * span / round(9 * len(values) ** 0.2)
     some = np.sort(values[:5000])
     first = np.flatnonzero(np.diff(some, prepend=-np.inf) > tie)  # of each run of equal values
     distinct, counts = some[first], np.diff(first, append=len(some))
@@ -42,12 +44,23 @@ class Histogram(StepPatch):
     def __init__(self, values: ArrayLike, low: float, high: float, **style: Any) -> None:
         self.values = np.asarray(values, dtype=float)
         self.values = self.values[~np.isnan(self.values)]
+        super().__init__([0], [low, high], **style)
+        self._limits = (np.nan, np.nan)
+        self.fit(low, high)
+
+    def fit(self, low: float, high: float, top: float = np.inf) -> None:
+        """Sort the values into bins: wider ones, if a bar that is tall by luck would pass `top`."""
+        if (low, high) == self._limits and self.heights.max() <= top:
+            return
         inside = self.values[(self.values >= low) & (self.values <= high)]
-        self.beyond = len(self.values) - len(inside)
-        edges = bin_edges(inside, high - low) if len(inside) else np.array([low, high])
-        counts, _ = np.histogram(inside, len(edges) - 1, (edges[0], edges[-1]))
-        self.heights = counts / (max(len(self.values), 1) * np.diff(edges))
-        super().__init__(self.heights, edges, **style)
+        self._limits, self.beyond = (low, high), len(self.values) - len(inside)
+        for coarser in (1, 1.3, 1.7, 2.2):
+            edges = bin_edges(inside, high - low, coarser) if len(inside) else np.array([low, high])
+            counts, _ = np.histogram(inside, len(edges) - 1, (edges[0], edges[-1]))
+            self.heights: np.ndarray = counts / (max(len(self.values), 1) * np.diff(edges))
+            if self.heights.max() <= top:
+                break
+        self.set_data(self.heights, edges)
 
 
 def histogram(
@@ -112,7 +125,8 @@ def name_rows(ax: Axes, names: list[str]) -> None:
 
 def _drawable(ax: Axes, ends: ArrayLike) -> np.ndarray:
     left, right = ax.get_xlim()
-    return np.nan_to_num(ends, nan=np.nan, neginf=2 * left - right, posinf=2 * right - left)
+    far = ENDLESS * (right - left)
+    return np.nan_to_num(ends, nan=np.nan, neginf=left - far, posinf=right + far)
 
 
 def interval_bar(

@@ -9,6 +9,11 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
+from PIL import Image
+
+DENSITY = 2  # pixels to a point, so that a picture is sharp on a high-density screen
+# In a narrow window the picture above scrolls sideways, and does not shrink past reading.
+LEGIBLE = "<style>.jp-OutputArea-child:has(+ * .bootlib-alt) img { min-width: 540px }</style>"
 
 
 @dataclass(repr=False)
@@ -29,19 +34,14 @@ class Output:
 def encode_png(pixels: np.ndarray, effort: int) -> bytes:
     """RGBA pixels as a PNG. `effort` runs from 1, the fastest, to 9, the smallest."""
     png = io.BytesIO()
-    plt.imsave(
-        png,
-        pixels,
-        format="png",
-        metadata={"Software": None},
-        pil_kwargs={"compress_level": effort},
-    )
+    Image.fromarray(pixels).convert("RGB").save(png, "png", compress_level=effort)
     return png.getvalue()
 
 
-def picture(png: bytes, alt: str) -> Output:
-    """A PNG and its description, in the place where document builders look for it."""
-    return Output(alt, {"image/png": base64.b64encode(png).decode()}, {"image/png": {"alt": alt}})
+def picture(png: bytes, alt: str, width: int) -> Output:
+    """A PNG to show `width` points wide, and its description, where document builders look."""
+    forms = {"image/png": base64.b64encode(png).decode()}
+    return Output(alt, forms, {"image/png": {"alt": alt, "width": width}})
 
 
 def for_screen_readers(text: str) -> str:
@@ -56,9 +56,10 @@ def show(alt: str) -> None:
         raise ValueError("There is no figure to show: draw one first, in the same cell.")
     figure, png = plt.gcf(), io.BytesIO()
     try:
-        figure.savefig(png, format="png", bbox_inches="tight", metadata={"Software": None})
+        options: dict[str, Any] = {"bbox_inches": "tight", "metadata": {"Software": None}}
+        figure.savefig(png, format="png", dpi=DENSITY * figure.dpi, **options)
     finally:
         plt.close(figure)
-    display(picture(png.getvalue(), alt))
+    display(picture(png.getvalue(), alt, Image.open(png).width // DENSITY))
     # JupyterLab ignores a picture's alt text, so it follows as an output of its own.
-    display({"text/html": for_screen_readers(alt)}, raw=True)
+    display({"text/html": LEGIBLE + for_screen_readers(alt)}, raw=True)

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 import bootlib as bl
 
 PICTURES = ("image/png", "image/jpeg")
+FOLD = re.compile(r"<details><summary><b>(.*?)</b>.*?</summary>(.*?)</details>", re.DOTALL)
 
 
 def markdown(notebook: NotebookNode, stage: Path) -> str:
@@ -19,6 +20,8 @@ def markdown(notebook: NotebookNode, stage: Path) -> str:
     parts, task = [], ""
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
+        if "notebook-only" in tags:
+            continue
         if "exercise" in tags and cell.cell_type == "markdown":
             task += _prose(cell, stage) + "\n\n"
         elif "exercise" in tags:
@@ -54,7 +57,8 @@ def save(picture: bytes, kind: str, stage: Path) -> str:
 
 
 def _prose(cell: NotebookNode, stage: Path) -> str:
-    text = cell.source
+    # A notebook folds away the answer to a prediction. A page has its outputs in view anyway.
+    text = FOLD.sub(r"**\1**\2", cell.source)
     for name, forms in cell.get("attachments", {}).items():
         kind, encoded = next(iter(forms.items()))
         text = text.replace(f"attachment:{name}", save(base64.b64decode(encoded), kind, stage))
@@ -82,10 +86,10 @@ def _code(cell: NotebookNode, stage: Path) -> str:
         raise ValueError("A cell has not been run. Run tools/refresh.py on the notebook.")
     outputs = [_output(output, stage) for output in cell.outputs]
     if "explorer" in cell.metadata.get("tags", []) and len(outputs) > 1:
-        # The widget's stand-in: a title, the controls' values, then the figures on show.
-        _, controls, *readout = cell.outputs[0].data["text/plain"].splitlines()
+        # Under the still picture: a line on reviving it, the controls' values, and its figures.
+        _, controls, *readout = cell.outputs[-1].data["text/plain"].splitlines()
         caption = f"Live in the notebook. Here: {controls}."
-        outputs = [*outputs[1:], _html("caption", html.escape(caption))]
+        outputs = [outputs[-2], _html("caption", html.escape(caption))]
         outputs += [div(".readout", fenced("\n".join(readout), "output"))] if readout else []
     return "\n\n".join([div(".input", fenced(cell.source, "python")), *outputs])
 
@@ -99,9 +103,11 @@ def _output(output: NotebookNode, stage: Path) -> str:
     forms = output.data
     for kind in PICTURES:
         if kind in forms:
-            alt = html.escape(output.metadata.get(kind, {}).get("alt", ""))
+            about = output.metadata.get(kind, {})
+            alt = html.escape(about.get("alt", ""))
+            width = f' width="{int(about["width"])}"' if "width" in about else ""
             address = save(base64.b64decode(forms[kind]), kind, stage)
-            return _html("picture", f'<img src="{address}" alt="{alt}">')
+            return _html("picture", f'<img src="{address}" alt="{alt}"{width}>')
     if "text/html" in forms:
         repeats_alt = 'class="bootlib-alt"' in forms["text/html"]
         return "" if repeats_alt else fenced(forms["text/html"], "{=html}")

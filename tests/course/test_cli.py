@@ -3,23 +3,37 @@
 import errno
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyterlab.labapp import LabApp
 
-from bootlib.course import cli, outline
+from bootlib.course import cli, editions, outline
 
 COURSE = {"00_contents.ipynb", "samples/marks.csv", "assignments/one.ipynb"}
 
 
 def files_in(folder):
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != editions.RECORD)
+    return {path.relative_to(folder).as_posix() for path in files}
+
+
+def notebook(*sources):
+    """A notebook that has been run."""
+    shown = [nbformat.v4.new_output("stream", text="the answer")]
+    cells = [nbformat.v4.new_code_cell(code, outputs=shown, execution_count=1) for code in sources]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+
+
+def code_in(path):
+    return [cell.source for cell in nbformat.read(path, 4).cells]
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +43,7 @@ def checkout(tmp_path, monkeypatch):
     notebooks = [*COURSE, ".ipynb_checkpoints/00_contents-checkpoint.ipynb"]
     for name in [*(f"notebooks/{n}" for n in notebooks), "bootlib/__init__.py", "instructor/x.py"]:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text("original")
+        (root / name).write_text(notebook("original"))
     monkeypatch.setattr(outline, "PACKAGE", root / "bootlib")
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
@@ -59,6 +73,81 @@ def test_adds_what_is_missing_and_overwrites_nothing(launches, capsys):
     assert (folder / "00_contents.ipynb").read_text() == "my work"
     assert "added: 1, left as they were: 2" in capsys.readouterr().out
     assert not launches
+
+
+def start(*words):
+    cli.main(["start", "--no-launch", *words])
+
+
+def test_lessons_are_handed_out_without_outputs():
+    start()
+    [cell] = nbformat.read("bootstrap-course/00_contents.ipynb", 4).cells
+    assert (cell.source, cell.outputs, cell.execution_count) == ("original", [], None)
+
+
+@pytest.mark.parametrize("as_left", [None, notebook("original", ""), ""])
+def test_a_copy_that_is_untouched_only_run_or_empty_is_brought_up_to_date(
+    as_left, checkout, capsys
+):
+    start()
+    mine = Path("bootstrap-course/00_contents.ipynb")
+    if as_left is not None:
+        mine.write_text(as_left)
+    (checkout / "notebooks" / mine.name).write_text(notebook("corrected"))
+    (checkout / "notebooks/samples/marks.csv").write_text("corrected")
+    start()
+    assert code_in(mine) == ["corrected"] and files_in(mine.parent) == COURSE
+    assert Path("bootstrap-course/samples/marks.csv").read_text() == "corrected"
+    assert "Updated samples/marks.csv" in capsys.readouterr().out
+
+
+def test_each_new_edition_goes_beside_the_students_work_once(checkout, capsys):
+    def publish(edition):
+        (checkout / "notebooks/00_contents.ipynb").write_text(notebook(edition))
+        start("c")
+        return capsys.readouterr().out.count("new edition.")
+
+    mine, beside, third = (
+        Path(f"c/00_contents{end}.ipynb") for end in ["", " (new edition)", " (new edition 2)"]
+    )
+    publish("first")
+    mine.write_text(notebook("first", "my answer"))
+    assert publish("first") == 0 and not beside.exists()
+    assert publish("second") == 1 and code_in(beside) == ["second"]
+    assert publish("second") == 0
+    assert publish("third") == 1 and code_in(beside) == ["third"]
+    beside.write_text(notebook("third", "more work"))
+    assert publish("fourth") == 1 and code_in(third) == ["fourth"]
+    third.unlink()
+    assert publish("fourth") == 0 and not third.exists()
+    assert (code_in(mine)[1], code_in(beside)[1]) == ("my answer", "more work")
+
+
+@pytest.mark.parametrize("record", [None, "not JSON", "[1]"])
+def test_without_its_record_a_folder_loses_nothing(record, checkout):
+    start("c")
+    Path("c/00_contents.ipynb").write_text(notebook("my answer"))
+    Path("c", editions.RECORD).unlink()
+    if record:
+        Path("c", editions.RECORD).write_text(record)
+    start("c")
+    assert code_in("c/00_contents.ipynb") == ["my answer"]
+
+
+@pytest.mark.parametrize(("inside", "words"), [("", []), ("assignments", []), ("", ["mine"])])
+def test_from_inside_a_course_that_course_is_opened(inside, words, launches, monkeypatch):
+    start("mine")
+    course = Path("mine").absolute()
+    monkeypatch.chdir(course / inside)
+    cli.main(["start", *words])
+    assert files_in(course) == COURSE and launches[0][0][0] == f"--ServerApp.root_dir={course}"
+
+
+def test_the_command_for_coming_back_works_with_nothing_on_the_path(capsys, tmp_path):
+    start("my course")
+    command = shlex.split(capsys.readouterr().out.split("To come back:")[1])
+    said = subprocess.check_output([*command, "--no-launch"], cwd=tmp_path, env={}, text=True)
+    assert f"The course is in {Path('my course').absolute()}" in said
 
 
 @pytest.mark.parametrize(
@@ -106,7 +195,7 @@ def test_two_folders_are_refused(capsys):
     assert "in quotes" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("step", "code"), [("mkdir", errno.EACCES), ("read_bytes", errno.EIO)])
+@pytest.mark.parametrize(("step", "code"), [("mkdir", errno.EACCES), ("replace", errno.EIO)])
 def test_a_failed_copy_is_explained_and_leaves_no_partial_file(step, code, monkeypatch):
     def fail(*args, **kwargs):
         raise OSError(code, os.strerror(code))

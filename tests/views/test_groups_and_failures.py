@@ -123,3 +123,12 @@ def test_B_leaves_the_sample_alone_and_the_seed_does_not():
     assert explorer.numbers["Estimate"] == estimate
     explorer.controls["seed"].value = 2
     assert explorer.numbers["Estimate"] != estimate
+
+
+@pytest.mark.parametrize(("name", "n"), [("tiny sample", 5), ("infinite variance", 50)])
+def test_the_first_seed_is_a_typical_sample_at_the_settings_that_the_lesson_names(name, n):
+    explorer = failing(name, n)
+    world = explorer.controls["failure"].value
+    samples = world.draw(np.random.default_rng(1), (SAMPLES, n))
+    low, high = np.quantile(samples.std(axis=1) / np.sqrt(n), [0.25, 0.75])
+    assert low < explorer.numbers["Bootstrap se"] < high and not explorer.notes

@@ -1,15 +1,19 @@
 """The machinery that all explorers share, on a toy."""
 
 import base64
+import io
 import threading
 import warnings
+from unittest import mock
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from bootlib.views.live import Explorer, controls, readout
-from bootlib.views.marks import histogram
+from bootlib.views.live.layout import Screen
+from bootlib.views.marks import histogram, interval_bar
 
 
 def toy(act=lambda ax, seed: None):
@@ -48,9 +52,13 @@ def test_a_logarithmic_slider_stops_at_round_numbers_and_keeps_code_within_its_e
         assert (slider.value, slider.label) == (got, str(got))
 
 
-def test_a_menu_whose_first_value_is_none_starts_on_it():
+def test_a_menu_whose_first_value_is_none_starts_on_it_and_can_go_back():
     menu = controls.choice("Leave out", {"nothing": None, "row 1": 0})
     assert (menu.index, menu.label, menu.value) == (0, "nothing", None)
+    for name, back in [("index", 0), ("value", None), ("label", "nothing")]:
+        menu.index = 1
+        setattr(menu, name, back)
+        assert (menu.index, menu.label, menu.value) == (0, "nothing", None)
 
 
 def test_the_legend_follows_the_labels_of_the_frame():
@@ -79,45 +87,90 @@ def test_warnings_and_errors_go_to_the_readout_as_text_and_then_clear(recwarn):
     assert not recwarn
 
 
+def test_an_interrupt_or_any_error_hides_the_stale_picture_and_says_why():
+    def act(ax, seed):
+        if seed > 1:
+            raise KeyboardInterrupt if seed == 2 else ZeroDivisionError("oops")
+
+    explorer, _ = toy(act)
+    for seed, words in [(2, "Stopped before"), (3, "ZeroDivisionError: oops")]:
+        explorer.controls["seed"].value = seed
+        assert words in explorer.readout.value and explorer.image.layout.visibility == "hidden"
+
+
+def test_another_threads_warning_goes_to_its_own_cell():
+    def act(ax, seed):
+        cell = threading.Thread(target=warnings.warn, args=["from a cell"])
+        cell.start()
+        cell.join()
+
+    with pytest.warns(UserWarning, match="from a cell"):
+        explorer, _ = toy(act)
+    assert explorer.warnings == []
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax, x: ax.plot([0, x], [1, 1]),
+        lambda ax, x: ax.axvline(x),
+        lambda ax, x: ax.scatter([x], [1]),
+        lambda ax, x: ax.hlines([1], 0, x),
+        lambda ax, x: ax.bar([x], [1], 0.1),
+        lambda ax, x: interval_bar(ax, 1, (0, x)),
+    ],
+)
+def test_an_axis_grows_to_hold_a_mark_and_then_goes_back(draw):
+    explorer, _ = toy(lambda ax, seed: draw(ax, seed / 2))
+    [ax] = explorer.canvas.figure.axes
+    first = ax.bbox.bounds
+    explorer.controls["seed"].value = 7
+    assert 3.5 <= ax.get_xlim()[1] < 4 and ax.get_ylim() == (0, 2) and not explorer.notes
+    explorer.controls["seed"].value = 1
+    assert ax.get_xlim() == (0, 1) and ax.bbox.bounds == pytest.approx(first, abs=1)
+
+
+def test_a_spike_gets_a_taller_axis():
+    explorer, _ = toy(lambda ax, seed: histogram(ax, [0.5] * 100))
+    [bars] = explorer.canvas.foreground
+    assert 2 < bars.heights.max() <= bars.axes.get_ylim()[1]
+
+
 @pytest.mark.parametrize(
     ("draw", "note"),
     [
-        (lambda ax, x: histogram(ax, [*np.linspace(0, 1, 999), x]), "1 of 1,000"),
-        (lambda ax, x: histogram(ax, np.linspace(0, 0.5 / x**2, 999).clip(0, 2)[:500]), "cut off"),
-        (lambda ax, x: ax.plot([0, x], [1, 1], label="line"), "beyond the axes (line)"),
-        (lambda ax, x: ax.axvline(x), "beyond the axes"),
-        (lambda ax, x: ax.scatter([x], [1]), "beyond the axes"),
-        (lambda ax, x: ax.hlines([1], 0, x), "beyond the axes"),
-        (lambda ax, x: ax.bar([x], [1], 0.1), "beyond the axes"),
+        (lambda ax: histogram(ax, [*np.linspace(0, 1, 999), 7]), "1 of 1,000"),
+        (lambda ax: interval_bar(ax, 1, (0, np.inf), label="bar"), "beyond the axes (bar)"),
     ],
 )
-def test_whatever_is_clipped_is_announced(draw, note):
-    explorer, _ = toy(lambda ax, seed: draw(ax, seed / 2))
-    assert explorer.notes == []
-    explorer.controls["seed"].value = 3
-    assert note in explorer.readout.value
+def test_what_no_axis_should_hold_is_announced(draw, note):
+    explorer, _ = toy(lambda ax, seed: draw(ax))
+    assert note in explorer.readout.value and explorer.canvas.figure.axes[0].get_xlim() == (0, 1)
 
 
-def test_a_slow_update_shows_a_sign_until_it_ends():
-    signed = threading.Event()
-    explorer, _ = toy(lambda ax, seed: seed == 2 and signed.wait(30))
-    explorer.sign.observe(lambda change: "Working" in change.new and signed.set(), "value")
-    explorer.controls["seed"].value = 2
-    assert signed.is_set()
-    assert explorer.sign.value == ""
+def test_the_picture_has_as_many_pixels_as_the_screen():
+    explorer, staged = toy()
+    for report, pixels in [("1200 1", 840), ("1200 2", 1680), ("330 1.5", 480)]:
+        explorer.fit_to(Screen.reported(report))
+        assert plt.imread(io.BytesIO(explorer.image.value)).shape[1] == pixels
+    assert len(staged) == 2  # only the change of width needed a new scene
 
 
-def test_display_is_the_widget_then_a_still_with_alt_text(monkeypatch):
-    shown = []
-    monkeypatch.setattr("bootlib.views.live.explorer.display", shown.append)
-    before = dict(mpl.rcParams)
-    toy()[0]._ipython_display_()
-    live, still = shown
-    assert list(live.forms) == ["application/vnd.jupyter.widget-view+json"]
-    assert "Resamples B = 10,000, Seed = 1, Shape = <b>" in repr(live)
-    assert base64.b64decode(still.forms["image/png"]).startswith(b"\x89PNG")
-    assert still.metadata["image/png"]["alt"] == repr(still) == "A <toy>."
-    assert dict(mpl.rcParams) == before
+def test_display_is_the_widget_then_a_still_with_alt_text_then_its_numbers():
+    explorer, _ = toy()
+    explorer.pose, before = {"B": 500}, dict(mpl.rcParams)
+    with (
+        mock.patch("bootlib.views.live.explorer.display") as still,
+        mock.patch("bootlib.views.live.panel.display") as live,
+    ):
+        explorer._ipython_display_()
+    picture, numbers = still.call_args.args
+    assert list(live.call_args.args[0].forms) == ["application/vnd.jupyter.widget-view+json"]
+    assert base64.b64decode(picture.forms["image/png"]).startswith(b"\x89PNG")
+    assert picture.metadata["image/png"] == {"alt": "A <toy>.", "width": 840}
+    assert "Resamples B = 500, Seed = 1, Shape = <b>" in repr(numbers)
+    assert "Shape = &lt;b&gt;" in numbers.forms["text/html"]
+    assert explorer.numbers["<i>B</i>"] == 10_000 and dict(mpl.rcParams) == before
 
 
 @pytest.mark.parametrize(

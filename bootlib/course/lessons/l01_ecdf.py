@@ -162,7 +162,7 @@ exercise(
     expected="C",
     mistakes={
         "A": "The ECDF only counts. In the explorer, did a skewed population trouble it?",
-        "B": "Nonparametric means that no *shape* is assumed. Would any twelve numbers do?",
+        "B": "No *shape* is assumed, it is true. But would any twelve numbers do?",
         "D": """
             The normal population held endless values that our 50 draws did not, and the ECDF was
             close all the same.""",

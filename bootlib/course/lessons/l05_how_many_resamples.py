@@ -187,7 +187,7 @@ def _count_runs(se_wobble: Callable[..., Any]) -> str | None:
         return np.mean(sample, **options)
 
     se_wobble(data, mean, B, runs, np.random.default_rng(5))
-    if sum(seen) < B * (runs - 1):
+    if seen and sum(seen) < B * (runs - 1):
         return (
             f"Asked for {runs} runs of {B} resamples, you take too few. Measure the wobble, with a "
             "whole bootstrap in each run: the 1/√(2B) rule is what you are to test."

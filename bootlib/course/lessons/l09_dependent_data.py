@@ -158,7 +158,7 @@ def _within_clusters(values: np.ndarray, labels: np.ndarray, B: int, rng: Any) -
 
 def _count_resamples(cluster_means: Callable[..., Any]) -> str | None:
     """Three clusters have ten different resamples, of which seven differ in more than repeats."""
-    values, labels = np.sqrt([2, 3, 5, 70, 11, 130, 17]), np.array([0, 0, 1, 1, 1, 2, 2])
+    values, labels = np.sqrt([2, 3, 5, 70, 11, 130, 17]), np.array([0, 1, 1, 1, 1, 1, 2])
     means = cluster_means(values, labels, probes.DRAWS, np.random.default_rng(2))
     if len(np.unique(np.round(means, 8))) == 7:
         return _TWICE

@@ -28,11 +28,8 @@ THREADS = min(
 def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> list[np.ndarray]:
     """What `estimator.evaluate` gives for B resamples."""
     results = [np.empty((B, len(estimator.components)), order="F") for _ in range(1 + with_se)]
-    # Large batches suit threads, but small runs should not pay for one.
-    most = max(1, BATCH_DRAWS // estimator.width)
-    half = -(-most // 2)
-    sizes = (min(2_000, half), min(8_000, half), most)
-    later = range(sizes[0] + sizes[1], B, most)
+    sizes = _sizes(estimator)
+    later = range(sizes[0] + sizes[1], B, sizes[2])
     batches = enumerate(chain([0, sizes[0]] if sizes[0] < B else [0], later))
     ours = not estimator.users_code  # the user's code is slow, and may not be safe on threads
 
@@ -40,8 +37,7 @@ def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> list[
         with np.errstate(all="ignore"):  # undefined replicates are counted afterwards
             for batch, start in batches:
                 size = sizes[min(batch, 2)]
-                child = np.random.SeedSequence(seed, spawn_key=(batch,))
-                picks = estimator.draw(np.random.Generator(np.random.SFC64(child)), size)
+                picks = _draw(estimator, seed, batch, size)
                 stop, step = min(start + size, B), estimator.step or size
                 for low in range(start, stop, step):
                     high = min(low + step, stop)
@@ -58,6 +54,27 @@ def run(estimator: Estimator, B: int, seed: int, with_se: bool = False) -> list[
     with limit, progress.track(B, "resamples") as report:
         _share(work, report, min(THREADS - 1, len(later)) if ours else 0, batches)
     return results
+
+
+def picks_of(estimator: Estimator, seed: int, resample: int) -> np.ndarray:
+    """What `run` draws for one resample, counted from 0."""
+    sizes, batch = _sizes(estimator), 0
+    while resample >= (size := sizes[min(batch, 2)]):
+        resample, batch = resample - size, batch + 1
+    return _draw(estimator, seed, batch, size)[resample]
+
+
+def _sizes(estimator: Estimator) -> tuple[int, int, int]:
+    """The resamples in the first batch, the second, and each later one."""
+    # Large batches suit threads, but small runs should not pay for one.
+    most = max(1, BATCH_DRAWS // estimator.width)
+    half = -(-most // 2)
+    return min(2_000, half), min(8_000, half), most
+
+
+def _draw(estimator: Estimator, seed: int, batch: int, size: int) -> Any:
+    child = np.random.SeedSequence(seed, spawn_key=(batch,))
+    return estimator.draw(np.random.Generator(np.random.SFC64(child)), size)
 
 
 def _share(

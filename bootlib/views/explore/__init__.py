@@ -1,4 +1,4 @@
-"""Pictures with sliders, one for each lesson. Leave the call as the last line of a cell."""
+"""Pictures with controls, for the lessons. Leave the call as the last line of a cell."""
 
 from bootlib.views.explore.bagging import bagging
 from bootlib.views.explore.blocks import blocks
@@ -10,6 +10,7 @@ from bootlib.views.explore.failures import failures
 from bootlib.views.explore.intervals import intervals
 from bootlib.views.explore.mean import mean
 from bootlib.views.explore.resamples import resamples
+from bootlib.views.explore.steps import steps
 from bootlib.views.explore.table import table
 
 __all__ = [
@@ -23,5 +24,6 @@ __all__ = [
     "intervals",
     "mean",
     "resamples",
+    "steps",
     "table",
 ]

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from bootlib.data import datasets
 from bootlib.inference.support import validate
 from bootlib.inference.support.display import rounded
-from bootlib.views.live import Explorer, Frame, Numbers, controls
+from bootlib.views.live import Explorer, Frame, Numbers, controls, side_by_side
 from bootlib.views.marks import padded
 from bootlib.views.style import BOOTSTRAP, GUIDE, MISS, SAMPLE, plain
 
@@ -53,11 +53,11 @@ def bagging(data: Any = None) -> Explorer:
     most = min(MOST_TREES, 100 * MOST_ROWS // n)
 
     def scene(figure: Figure) -> Frame:
-        fit, error = figure.subplots(1, 2, width_ratios=[3, 2])
+        fit, error = map(figure.add_subplot, side_by_side(figure, 3, 2))
         fit.plot(x, y, "o", color=SAMPLE, markersize=4 if n < 500 else 1, zorder=1)
         fit.set(title="Averaging smooths the steps", xlabel=names[0], ylabel=names[1])
         fit.set(xlim=padded(x), ylim=padded(y))
-        error.set(title="More trees do no harm", xlabel="Trees averaged", xscale="log")
+        error.set(title="Error as trees are added", xlabel="Trees averaged", xscale="log")
         error.set(xlim=(0.8, 1.25 * most), ylim=(0, 1.25 * y.std() or 1))
         error.set_ylabel("Root mean squared error")
         error.xaxis.set_major_formatter("{x:,.0f}")
@@ -74,7 +74,8 @@ def bagging(data: Any = None) -> Explorer:
             trees = fit.plot(grid, curves[:SHOWN].T, color=GUIDE, linewidth=0.7, alpha=0.5)
             trees[0].set_label(f"single trees (up to {SHOWN})")
             fit.plot(grid, curves.mean(axis=0), color=BOOTSTRAP, label="average of all B")
-            counts, end = np.arange(1, B + 1), {"marker": "o", "markevery": [-1]}
+            counts = np.arange(1, B + 1)
+            end: dict[str, Any] = {"marker": "o", "markevery": [-1]}
             error.plot(counts, out_of_bag, color=MISS, label="out-of-bag error", **end)
             error.plot(counts, training, "--", color=SAMPLE, label="training error", **end)
             return {

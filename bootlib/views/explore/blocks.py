@@ -8,7 +8,14 @@ from bootlib.data import datasets
 from bootlib.inference.resampling import bootstrap
 from bootlib.inference.schemes import Blocks
 from bootlib.inference.support import validate
-from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
+from bootlib.views.live import (
+    Explorer,
+    Frame,
+    Numbers,
+    controls,
+    histogram_over_intervals,
+    side_by_side,
+)
 from bootlib.views.live.effort import affordable_B
 from bootlib.views.marks import estimate_line, fit_axes, histogram, interval_bar, padded
 from bootlib.views.style import BOOTSTRAP, GUIDE, THEORY, plain
@@ -41,18 +48,18 @@ def blocks(data: ArrayLike | None = None) -> Explorer:
     pilot_B = B.value
 
     def scene(figure: Figure) -> Frame:
-        grid = figure.add_gridspec(2, 2)
-        path, curve = figure.add_subplot(grid[0, 0]), figure.add_subplot(grid[1, 0])
+        left, right = side_by_side(figure, 1, 1)
+        halves = left.subgridspec(2, 1)
+        path, curve = figure.add_subplot(halves[0]), figure.add_subplot(halves[1])
         path.set(title="One resample, block by block", xlabel="Position", ylabel=name)
         path.set(xlim=(0, min(len(series), SHOWN) + 1), ylim=padded([series.min(), series.max()]))
-        curve.plot(lengths, ideal, color=THEORY, label="unlimited resamples")
-        curve.set(title="The length sets the answer", xlabel="Block length", ylabel="Bootstrap se")
+        curve.set(title="Standard error by length", xlabel="Block length", ylabel="Bootstrap se")
         curve.set(xlim=(0, lengths[-1] + 1), ylim=(0, 1.35 * max(ideal) or 1))
         curve.locator_params(axis="x", integer=True, nbins=6)
 
-        ax, strip = histogram_over_intervals(figure, list(METHODS), grid[:, 1])
+        ax, strip = histogram_over_intervals(figure, list(METHODS), right)
         by_row = bootstrap(series, np.mean, B=pilot_B, seed=0)
-        fit_axes(ax, by_row.replicates, include=by_row.estimate + max(ideal) * np.array([-4, 4]))
+        fit_axes(ax, by_row.replicates, include=by_row.estimate + max(ideal) * np.array([-5, 5]))
         histogram(ax, by_row.replicates, color=GUIDE, fill=False, label="single rows")
         estimate_line(ax, by_row.estimate)
         ax.set_title("Blocks against single rows")
@@ -67,6 +74,7 @@ def blocks(data: ArrayLike | None = None) -> Explorer:
             path.plot(*gapped.T, ".-", color=BOOTSTRAP, linewidth=1.2)
 
             boot = bootstrap(series, np.mean, B=B, seed=seed, scheme=Blocks(length))
+            curve.plot(lengths[:length], ideal[:length], color=THEORY, label="unlimited resamples")
             curve.plot(length, boot.se, "o", color=BOOTSTRAP, markersize=8)
             histogram(ax, boot.replicates, label="blocks")
             numbers: Numbers = {"Blocks": boot.n, "Block se": boot.se, "Single-row se": ideal[0]}
@@ -79,8 +87,8 @@ def blocks(data: ArrayLike | None = None) -> Explorer:
 
     return Explorer(
         scene,
-        "One resample made of blocks; the standard error at each block length; and a histogram of "
-        "the means of block resamples beside that of single rows, with two intervals beneath.",
+        "One resample made of blocks; the standard error at each block length up to this one; and "
+        "histograms of the means by blocks and by single rows, with two intervals beneath.",
         length=controls.whole("Block length", 3, 1, lengths[-1]),
         B=B,
         seed=controls.seed(),

@@ -7,7 +7,14 @@ from matplotlib.figure import Figure
 
 from bootlib.data import datasets
 from bootlib.inference.regression import capm as regression
-from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
+from bootlib.views.live import (
+    Explorer,
+    Frame,
+    Numbers,
+    controls,
+    histogram_over_intervals,
+    side_by_side,
+)
 from bootlib.views.marks import estimate_line, fit_axes, guide_line, histogram, interval_bar
 
 MONTHS = 148
@@ -36,7 +43,7 @@ def capm(asset: Any = None, market: Any = None, risk_free: Any = 0.0) -> Explore
         fit = regression.capm(assets[industry], market, risk_free=risk_free)
         params, se = fit.params, fit.se
         pilots = [fit.bootstrap(scheme, seed=0) for scheme in SCHEMES]
-        grid, panels = figure.add_gridspec(1, 2), {}
+        grid, panels = side_by_side(figure, 1, 1), {}
         for column, (term, (mark, axis)) in enumerate(TERMS.items()):
             ax, strip = panels[term] = histogram_over_intervals(figure, SCHEMES, grid[column])
             fit_axes(ax, *(pilot[term].replicates for pilot in pilots), include=[mark])

@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 from bootlib.data import datasets
 from bootlib.inference import statistics
 from bootlib.inference.resampling import bootstrap
-from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
+from bootlib.views.live import (
+    Explorer,
+    Frame,
+    Numbers,
+    controls,
+    histogram_over_intervals,
+    side_by_side,
+)
 from bootlib.views.marks import estimate_line, fit_axes, guide_line, histogram, interval_bar
 from bootlib.views.style import MISS, SAMPLE, plain
 
@@ -26,7 +33,7 @@ def correlation(data: ArrayLike | None = None) -> Explorer:
     def scene(figure: Figure, leave_out: int | None) -> Frame:
         kept = points if leave_out is None else np.delete(points, leave_out, axis=0)
         pilot = bootstrap(kept, statistics.correlation, seed=0)
-        grid = figure.add_gridspec(1, 2, width_ratios=[1, 1.9])
+        grid = side_by_side(figure, 1, 1.9)
         scatter = figure.add_subplot(grid[0])
         scatter.plot(*kept.T, "o", color=SAMPLE, markeredgecolor="white", markersize=8)
         if leave_out is not None:
@@ -60,7 +67,7 @@ def correlation(data: ArrayLike | None = None) -> Explorer:
 
     distance = np.hypot(*((points - points.mean(axis=0)) / points.std(axis=0)).T)
     rows = sorted(np.argsort(-distance)[:MENU].tolist())
-    menu = {f"{unit} {i + 1}  ({points[i, 0]:g}, {points[i, 1]:g})": i for i in rows}
+    menu = {f"row {i}  ({points[i, 0]:g}, {points[i, 1]:g})": i for i in rows}
     return Explorer(
         scene,
         "A scatterplot of the sample beside a histogram of the correlations of its resamples, "

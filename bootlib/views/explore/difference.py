@@ -13,7 +13,14 @@ from bootlib.data import datasets
 from bootlib.inference.resampling import bootstrap_difference
 from bootlib.inference.statistics import sd
 from bootlib.inference.support import validate
-from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
+from bootlib.views.live import (
+    Explorer,
+    Frame,
+    Numbers,
+    controls,
+    histogram_over_intervals,
+    side_by_side,
+)
 from bootlib.views.marks import estimate_line, fit_axes, guide_line, histogram, interval_bar
 from bootlib.views.style import GUIDE, SAMPLE
 
@@ -55,11 +62,15 @@ def difference(first: ArrayLike | None = None, second: ArrayLike | None = None) 
     def scene(figure: Figure, statistic: str) -> Frame:
         function = STATISTICS[statistic]
         resample = partial(bootstrap_difference, groups[0], groups[1], function)
-        grid = figure.add_gridspec(1, 2, width_ratios=[1, 3])
+        grid = side_by_side(figure, 1, 3)
         dots = figure.add_subplot(grid[0])
         for x, group in enumerate(groups):
             dots.plot([x] * len(group), group, "o", color=SAMPLE, markeredgecolor="white")
-            dots.hlines(function(group), x - 0.3, x + 0.3, color=SAMPLE)
+            if function is sd:  # a spread is a length on this axis, and not a place
+                ends = group.mean() + sd(group) * np.array([-1, 1])
+                dots.plot([x + 0.25] * 2, ends, "_-", color=GUIDE, linewidth=1, label="mean ± sd")
+            else:
+                dots.hlines(function(group), x - 0.3, x + 0.3, color=SAMPLE)
         dots.set_xticks([0, 1], names)
         dots.set(xlim=(-0.5, 1.5), ylabel="Survival (days)" if unit else "Value", title="The data")
 

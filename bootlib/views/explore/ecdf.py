@@ -32,7 +32,7 @@ def ecdf(data: ArrayLike | None = None) -> Explorer:
         ax = figure.add_subplot(xlim=(low, high), ylim=(-0.03, 1.03))
         ax.plot(x, cdf(x), color=POPULATION, linewidth=1.5, label="population CDF")
         ax.set(xlabel=name, ylabel="Share at or below")
-        ax.set_title("As n grows, the ECDF closes in on the CDF")
+        ax.set_title("The ECDF of n draws, and the CDF that they came from")
 
         def frame(n: int, seed: int) -> Numbers:
             draws = quantile(np.random.default_rng(seed).random(n))  # a larger n adds to them

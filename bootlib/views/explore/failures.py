@@ -21,6 +21,7 @@ SAMPLES = 10_000  # drawn from the population, to find the real errors
 OTHER_SEEDS = range(101, 113)  # for the samples in the background, beyond the slider's reach
 PALE = to_hex(0.35 * np.array(to_rgb(BOOTSTRAP)) + 0.65)  # opaque, since it is painted twice
 MIDDLE = [0.025, 0.975]
+STREAM = 228  # with which seed 1, the first that a student sees, is a typical sample of each world
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class World:
 
     def bootstrap(self, n: int, B: int, seed: int) -> Result:
         """Draw one sample and bootstrap it."""
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng([STREAM, seed])
         return bootstrap(self.draw(rng, n), self.statistic, B, seed=rng, vectorized=True)
 
 
@@ -51,42 +52,42 @@ def worlds() -> dict[str, World]:
     replies = np.where(gpa > np.median(gpa), 0.9, 0.3)
     return {
         "none": World(
-            "No failure: the curves close in on each other as n grows",
+            "No failure: the mean of a normal population",
             "mean",
             lambda rng, size: rng.normal(100, 15, size),
             np.mean,
             100.0,
         ),
         "maximum": World(
-            "The maximum: most resamples make no error at all",
+            "The maximum of the serial numbers",
             "largest serial number",
             lambda rng, size: rng.uniform(0, 1000, size),
             np.max,
             1000.0,
         ),
         "tiny sample": World(
-            "A skewed population: lower n, and the curves fan out",
+            "A tiny sample: the mean of a few skewed values",
             "mean gap (hours)",
             lambda rng, size: rng.exponential(100, size),
             np.mean,
             100.0,
         ),
         "infinite variance": World(
-            "Infinite variance: the curves fan out at every n",
+            "Infinite variance: the mean of Pareto claims",
             "mean claim (£1,000s)",
             lambda rng, size: 1 + rng.pareto(1.5, size),
             np.mean,
             3.0,
         ),
         "tied median": World(
-            "A median of ratings: only a few errors are possible",
+            "Ties: the median of ratings",
             "median rating (stars)",
             lambda rng, size: rng.choice([1, 2, 3, 4, 5], size, p=[0.1, 0.1, 0.25, 0.35, 0.2]),
             np.median,
             4.0,
         ),
         "biased sample": World(
-            "A biased sample: the real errors are not centred on zero",
+            "A biased sample: the mean of the schools that reply",
             "mean GPA (grade points)",
             lambda rng, size: rng.choice(gpa, size, p=replies / replies.sum()),
             np.mean,
@@ -95,9 +96,11 @@ def worlds() -> dict[str, World]:
     }
 
 
-def _curve(ax: Axes, errors: np.ndarray, **style: Any) -> None:
+def _curve(ax: Axes, errors: np.ndarray, also_beyond: bool = True, **style: Any) -> None:
     """Draw the ECDF of some errors. Unlike a histogram, it shows a pile of ties as it is."""
     x = np.linspace(*ax.get_xlim(), 800)
+    if also_beyond:  # for when an unusual sample lengthens the axis
+        x = np.union1d(x, np.outer(np.geomspace(1, 1_000, 100), x[[0, -1]]))
     ax.plot(x, ECDF(errors)(x), drawstyle="steps-post", **style)
 
 
@@ -124,10 +127,18 @@ def failures() -> Explorer:
         def frame(B: int, seed: int) -> Numbers:
             boot = failure.bootstrap(n, B, seed)
             ends = boot.interval(0.95, "percentile")
+            middle = np.quantile(boot.errors, MIDDLE)
+            if (farthest := abs(middle).max()) > reach:  # an unusual sample
+                ax.set_xlim(-1.1 * farthest, 1.1 * farthest)
             _curve(
-                ax, boot.errors, color=BOOTSTRAP, linewidth=2.5, label="bootstrap of this sample"
+                ax,
+                boot.errors,
+                also_beyond=False,
+                color=BOOTSTRAP,
+                linewidth=2.5,
+                label="bootstrap of this sample",
             )
-            interval_bar(strip, 0, np.quantile(boot.errors, MIDDLE))
+            interval_bar(strip, 0, middle)
             return {
                 "Truth": failure.truth,
                 "Estimate": boot.estimate,

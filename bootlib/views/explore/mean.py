@@ -24,7 +24,7 @@ def mean(data: ArrayLike | None = None) -> Explorer:
         ax, strip = histogram_over_intervals(figure, ["basic", "CLT"])
         widest = [*pilot.interval(0.99, "basic"), *clt_interval(sample, 0.999)]
         fit_axes(ax, pilot.replicates, include=widest)
-        ax.set_title("More resamples smooth the histogram; they do not narrow it")
+        ax.set_title("The means of B resamples")
         strip.set_xlabel("Mean" if name is None else f"Mean {plain(name)}")
         if pilot.se > 0:
             x = np.linspace(*ax.get_xlim(), 200)

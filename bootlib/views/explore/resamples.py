@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from bootlib.data import datasets
 from bootlib.inference.resampling import bootstrap
-from bootlib.views.live import Explorer, Frame, Numbers, controls
+from bootlib.views.live import Explorer, Frame, Numbers, controls, side_by_side
 from bootlib.views.style import BOOTSTRAP, POPULATION, THEORY
 
 FEWEST, MOST = 30, 1_000_000  # resamples, at the two ends of the axis
@@ -37,15 +37,14 @@ def resamples() -> Explorer:
     def scene(figure: Figure, n: int) -> Frame:
         true_se = population.std() / np.sqrt(n)
         x = np.linspace(-4, 4, 600) * true_se
-        figure.suptitle("More resamples approach the ideal; only more data approach the truth")
-        left, right = figure.subplots(1, 2)
+        left, right = map(figure.add_subplot, side_by_side(figure, 1, 1))
         left.plot(x, _error_cdf(population, n, x), color=POPULATION, linewidth=1.5, label="truth")
         left.set(xlim=(x[0], x[-1]), ylim=(-0.03, 1.03), title="Distribution of the errors")
         left.set(xlabel="Error in the mean GPA (grade points)", ylabel="Share at or below")
         left.locator_params(axis="x", nbins=5)
         right.axhline(1, color=POPULATION, linewidth=1.5)
         right.set(xscale="log", xlim=(FEWEST, MOST), ylim=(0.4, 1.7))
-        right.set(xlabel="Resamples so far (log scale)", ylabel="Standard error ÷ true one")
+        right.set(xlabel="Resamples so far (log scale)", ylabel="se ÷ true se")
         right.set_title("Standard error")
 
         def frame(B: int, seed: int, sample: int) -> Numbers:
@@ -72,8 +71,8 @@ def resamples() -> Explorer:
     return Explorer(
         scene,
         "Left: the ECDF of the bootstrap errors, with the CDFs of the ideal bootstrap and of the "
-        "true errors. Right: the standard error as resamples accumulate, settling on the ideal "
-        "bootstrap's and not on the true one.",
+        "true errors. Right: the standard error as resamples accumulate, with the ideal "
+        "bootstrap's and the true one.",
         B=controls.B(200, MOST),
         n=controls.n(15, 10, 500),
         seed=controls.seed(),

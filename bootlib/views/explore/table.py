@@ -17,7 +17,14 @@ from bootlib.inference.resampling import bootstrap
 from bootlib.inference.results import Interval, Result
 from bootlib.inference.support import validate
 from bootlib.inference.support.calls import Statistic
-from bootlib.views.live import Explorer, Frame, Numbers, controls, histogram_over_intervals
+from bootlib.views.live import (
+    Explorer,
+    Frame,
+    Numbers,
+    controls,
+    histogram_over_intervals,
+    side_by_side,
+)
 from bootlib.views.live.effort import affordable_B
 from bootlib.views.marks import estimate_line, fit_axes, histogram, interval_bar, padded
 from bootlib.views.style import SAMPLE, plain
@@ -96,7 +103,7 @@ def table(data: str | Path | pd.DataFrame | None = None) -> Explorer:
         def run(B: int, seed: int) -> Result:
             return bootstrap(values, STATISTICS[statistic], B=B, seed=seed)
 
-        pilot, grid = run(pilot_B, 1), figure.add_gridspec(1, 2)
+        pilot, grid = run(pilot_B, 1), side_by_side(figure, 1, 1)
         label = plain(textwrap.fill(str(chosen.name), 36, max_lines=2, placeholder="…"))
         sample = figure.add_subplot(grid[0])
         sample.hist(values, min(40, 2 * int(len(values) ** 0.5)), color=SAMPLE, alpha=0.6)

@@ -5,46 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import Collection, PathCollection
 from matplotlib.figure import Figure
-from matplotlib.gridspec import SubplotSpec
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
-from bootlib.views.marks import Histogram, name_rows
+from bootlib.views.live import layout, limits
+from bootlib.views.marks import Histogram
 
 Numbers = dict[str, Any]  # what the read-out shows, by label
 Frame = Callable[..., Numbers]
-
-SIZE = (8.4, 4.0)  # inches
-
-
-def histogram_over_intervals(
-    figure: Figure, rows: list[str], where: SubplotSpec | None = None
-) -> tuple[Axes, Axes]:
-    """Axes for a histogram and, under it on the same scale, axes with a row for each interval."""
-    where = where or figure.add_gridspec()[0]
-    grid = where.subgridspec(2, 1, height_ratios=[9, len(rows)], hspace=0)
-    top = figure.add_subplot(grid[0])
-    strip = figure.add_subplot(grid[1], sharex=top)
-    top.tick_params(axis="x", labelbottom=False, length=0)
-    name_rows(strip, rows)
-    return top, strip
-
-
-def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
-    """Put one legend under the whole figure."""
-    if entries:
-        columns = len(entries) if len(entries) <= 5 else 3
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
-
-
-def legend_entries(figure: Figure) -> dict[str, Any]:
-    """The labelled marks of a figure, one for each label."""
-    pairs = (zip(*ax.get_legend_handles_labels(), strict=True) for ax in figure.axes)
-    return {label: mark for pair in pairs for mark, label in pair}
 
 
 class Canvas:
@@ -53,14 +21,15 @@ class Canvas:
     Text and ticks take most of matplotlib's time, so they are rendered once and kept as pixels.
     """
 
-    def __init__(self, scene: Callable[..., Frame], settings: dict[str, Any]) -> None:
-        self.figure = Figure(figsize=SIZE)
+    def __init__(self, scene: Callable[..., Frame], settings: dict[str, Any], width: int) -> None:
+        self.figure = Figure(figsize=(width / 100, layout.SIZE[1]))
         self.agg = FigureCanvasAgg(self.figure)
         self.frame = scene(self.figure, **settings)
-        for ax in self.figure.axes:
-            ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # which turns autoscaling off
+        if layout.is_narrow(self.figure):
+            layout.wrap_text(self.figure)
+        self._home = self._limits()
         self._fixed = {mark for ax in self.figure.axes for mark in ax.get_children()}
-        self._labels: list[str] | None = None
+        self._drawn_for: Any = None  # the labels, limits and density of the background
         self._background: Any = None
 
     @property
@@ -69,16 +38,30 @@ class Canvas:
         marks = (mark for ax in self.figure.axes for mark in ax.get_children())
         return [mark for mark in marks if mark not in self._fixed]
 
-    def paint(self, settings: dict[str, Any]) -> Numbers:
+    def _limits(self) -> list[dict[str, Any]]:
+        return [{"xlim": ax.get_xlim(), "ylim": ax.get_ylim()} for ax in self.figure.axes]
+
+    def compose(self, settings: dict[str, Any]) -> Numbers:
         """Replace the foreground by a new frame, and return that frame's numbers."""
         for mark in self.foreground:
             mark.remove()
-        for ax in self.figure.axes:
+        for ax, home in zip(self.figure.axes, self._home, strict=True):
             ax.containers.clear()  # ax.bar keeps a second list of its marks
+            ax.set_xlim(home["xlim"])  # which also turns autoscaling off
+            ax.set_ylim(home["ylim"])
         numbers = self.frame(**settings)
-        marks, entries = self.foreground, legend_entries(self.figure)
-        if list(entries) != self._labels:
+        limits.make_room(self.foreground)
+        return numbers
+
+    def paint(self, density: float) -> None:
+        """Turn the frame into pixels, with `density` of them to each point of the screen."""
+        marks, entries = self.foreground, layout.legend_entries(self.figure)
+        wanted = list(entries), self._limits(), density
+        if wanted != self._drawn_for:
+            self._drawn_for = None  # in case this is interrupted
+            self.figure.set_dpi(100 * density)
             self._draw_background(marks, entries)
+            self._drawn_for = wanted
         self.agg.restore_region(self._background)
         # The scene's lines go on again, or a histogram would tint those behind it.
         lines = [line for ax in self.figure.axes for line in ax.lines if line in self._fixed]
@@ -86,16 +69,17 @@ class Canvas:
         again = [line for line in lines if line.axes in painted]
         for mark in sorted([*again, *marks], key=Artist.get_zorder):
             self.figure.draw_artist(mark)
-        return numbers
 
     def _draw_background(self, foreground: list[Artist], entries: dict[str, Any]) -> None:
         self.figure.legends.clear()
-        add_legend(self.figure, entries)
+        layout.add_legend(self.figure, entries)
         for mark in foreground:
             mark.set(animated=True, in_layout=False)
+        for ax in self.figure.axes:  # lay out from the same start, to get the same picture
+            if place := ax.get_subplotspec():
+                ax.set_subplotspec(place)
         self.agg.draw()
         self._background = self.agg.copy_from_bbox(self.figure.bbox)
-        self._labels = list(entries)
 
     @property
     def pixels(self) -> np.ndarray:
@@ -103,29 +87,12 @@ class Canvas:
         return np.asarray(self.agg.buffer_rgba())
 
     def clipped(self) -> Iterator[str]:
-        """Say what the fixed axes cut off."""
+        """Say what the axes still cut off: far replicates, a spike, or an infinite end."""
         for mark in self.foreground:
             label = str(mark.get_label())
             name = f" ({label})" if label and not label.startswith("_") else ""
             if isinstance(mark, Histogram):
                 if mark.beyond:
                     yield f"Beyond the axis: {mark.beyond:,} of {len(mark.values):,}{name}."
-                if mark.axes and mark.heights.max() > mark.axes.get_ylim()[1]:
-                    yield f"The tallest bar is cut off{name}."
-            elif _overflows(mark):
+            elif limits.overflows(mark):
                 yield f"Part of the drawing lies beyond the axes{name}."
-
-
-def _overflows(mark: Artist) -> bool:
-    if isinstance(mark, PathCollection):
-        points = mark.get_offset_transform().transform(mark.get_offsets())
-    elif isinstance(mark, Collection) and mark.get_paths():
-        vertices = [np.asarray(path.vertices) for path in mark.get_paths()]
-        points = mark.get_transform().transform(np.concatenate(vertices))
-    elif isinstance(mark, Line2D | Patch):
-        points = mark.get_transform().transform(mark.get_path().vertices)
-    else:
-        return False
-    assert mark.axes
-    box = mark.axes.bbox.padded(1)  # pixels
-    return bool(((points < box.min) | (points > box.max)).any())

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
+from traitlets import observe
 
 
 def _look(label: str) -> dict[str, Any]:
     return {
         "description": label,
         "style": {"description_width": "7.5em"},
-        "layout": {"width": "390px", "max_width": "98%"},
+        "layout": {"width": "390px", "max_width": "calc(100% - 4px)"},
     }
 
 
@@ -63,13 +64,23 @@ def seed() -> widgets.IntSlider:
 
 
 def level(value: float = 0.95) -> widgets.FloatSlider:
-    """The confidence level."""
-    return widgets.FloatSlider(value, min=0.5, max=0.99, step=0.01, **_look("Level"))
+    """The confidence level. panel.js reads a typed 95 as 0.95."""
+    slider = widgets.FloatSlider(value, min=0.5, max=0.99, step=0.01, **_look("Level"))
+    return slider.add_class("bootlib-level")
 
 
-def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> widgets.Dropdown:
+class Menu(widgets.Dropdown):
+    """A menu in which None may be an entry's value. A Dropdown would take it for no choice."""
+
+    @observe("value")
+    def _propagate_value(self, change: Any) -> None:
+        if change.new in self._options_values:
+            self.index = self._options_values.index(change.new)
+
+
+def choice(label: str, options: Iterable[str] | Mapping[str, Any]) -> Menu:
     """A menu of names, or of `{name: value}`. It starts on the first."""
     listed = list(options.items() if isinstance(options, Mapping) else options)
-    menu = widgets.Dropdown(options=listed, index=None, **_look(label))
+    menu = Menu(options=listed, index=None, **_look(label))
     menu.index = 0  # given at the start, a first value of None is sometimes taken for no choice
     return menu

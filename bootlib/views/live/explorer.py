@@ -12,22 +12,35 @@ import matplotlib as mpl
 from IPython.display import display
 
 from bootlib.inference.support import progress
-from bootlib.views.live import readout
+from bootlib.views.live import panel, readout
 from bootlib.views.live.canvas import Canvas, Frame, Numbers
-from bootlib.views.output import Output, encode_png, for_screen_readers, picture
+from bootlib.views.live.layout import Screen
+from bootlib.views.output import Output, encode_png, picture
 from bootlib.views.style import STYLE
 
-PATIENCE = 0.25  # seconds before the "working" sign appears
-_LOCK = threading.RLock()  # JupyterLab runs sliders and cells on different threads
+STOPPED = "Stopped before the picture for these settings was ready. Move a control to draw again."
+_LOCK = threading.RLock()  # JupyterLab may run sliders and cells on different threads
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """Draw one explorer at a time, with no progress bars: they would have no cell to go to."""
-    with _LOCK:
-        make_bar, progress.make_bar = progress.make_bar, None
+def _drawing() -> Iterator[list[str]]:
+    """Draw one explorer at a time, in the course's style, and collect its own warnings."""
+    said: list[str] = []
+    thread = threading.get_ident()
+    with _LOCK, mpl.rc_context(STYLE), warnings.catch_warnings():
+        pass_on = warnings.showwarning
+
+        def keep(message: Warning | str, *rest: Any, **named: Any) -> None:
+            if threading.get_ident() == thread:
+                said.append(str(message))
+            else:  # a cell that is running meanwhile
+                pass_on(message, *rest, **named)
+
+        warnings.showwarning = keep
+        warnings.simplefilter("always", UserWarning)
+        make_bar, progress.make_bar = progress.make_bar, None  # a bar would have no cell to go to
         try:
-            yield
+            yield said
         finally:
             progress.make_bar = make_bar
 
@@ -49,6 +62,8 @@ class Explorer:
         What the read-out shows. The notes say what lies beyond the axes.
     canvas
         Its `figure` and `foreground` are the matplotlib objects on show.
+    pose
+        Values of controls at which to take the still picture, if not their present ones.
     """
 
     def __init__(
@@ -57,10 +72,10 @@ class Explorer:
         self.scene, self.alt, self.controls = scene, alt, controls
         self.image = widgets.Image(format="png", layout={"max_width": "100%", "margin": "6px 0"})
         self.readout = widgets.HTML()
-        self.sign = widgets.HTML().add_class("bootlib-working")
-        self._staged: dict[str, Any] | None = None
-        with _alone():
-            self._draw()  # bad data raises here; later, the read-out explains
+        self.screen = Screen()
+        self.pose: dict[str, Any] = {}
+        self._staged: tuple[dict[str, Any], int] | None = None
+        self._draw()  # bad data raises here; later, the read-out explains
         for control in controls.values():
             # The browser holds back a control's newer values until this returns, then sends
             # only the last, so a fast drag leaves no backlog.
@@ -72,62 +87,75 @@ class Explorer:
         wanted = inspect.signature(self.scene).parameters
         return {name: values.pop(name) for name in self.controls if name in wanted}, values
 
+    def fit_to(self, screen: Screen) -> None:
+        """Redraw for another width or density of screen."""
+        before, self.screen = self.screen, screen
+        if screen.width != before.width:
+            self._update()
+        elif screen != before and self.numbers:
+            with _drawing():
+                self._paint()
+
     def _draw(self) -> None:
         fixed, moving = self.settings()
-        with mpl.rc_context(STYLE), warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", UserWarning)
-            if fixed != self._staged:
-                self.canvas = Canvas(self.scene, fixed)
-                self._staged, self._scene_warnings = fixed, list(caught)
-            numbers = self.canvas.paint(moving)
+        with _drawing() as said:
+            if (fixed, self.screen.width) != self._staged:
+                self._staged = None  # in case the new scene fails
+                self.canvas = Canvas(self.scene, fixed, self.screen.width)
+                self._staged, self._scene_said = (fixed, self.screen.width), list(said)
+            numbers = self.canvas.compose(moving)
+            self._paint()
+            self._report(numbers, self._scene_said + said, list(self.canvas.clipped()))
+
+    def _paint(self) -> None:
+        self.canvas.paint(self.screen.density)
         self.image.value = encode_png(self.canvas.pixels, effort=1)
-        said = [str(warning.message) for warning in self._scene_warnings + caught]
-        self._report(numbers, said, list(self.canvas.clipped()))
+        self.image.layout.width = f"{self.screen.width}px"
 
     def _report(self, numbers: Numbers, said: list[str], notes: list[str]) -> None:
         self.numbers, self.notes = numbers, list(dict.fromkeys(notes))
         self.warnings = list(dict.fromkeys(said))
-        self.readout.value = readout.as_html(self.numbers, self.warnings, self.notes)
+        shown = readout.as_html(self.numbers, self.warnings, self.notes)
+        self.readout.value = panel.drawn_for(self.controls.values(), shown)
         # Without numbers the picture belongs to earlier settings, so it is hidden.
         self.image.layout.visibility = None if numbers else "hidden"
 
-    def _update(self, _: object) -> None:
-        with _alone(), self._working():
-            try:
-                self._draw()
-            except ValueError as error:
-                self._report({}, [str(error)], [])
-
-    @contextmanager
-    def _working(self) -> Iterator[None]:
-        timer = threading.Timer(PATIENCE, setattr, [self.sign, "value", "<b>Working…</b>"])
-        timer.start()
+    def _update(self, *_: object) -> None:
         try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()
-            self.sign.value = ""
+            self._draw()
+        except KeyboardInterrupt:
+            self._report({}, [STOPPED], [])
+        except Exception as error:  # a traceback would go to JupyterLab's log, unseen
+            cause = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+            self._report({}, [f"{cause}{error}"], [])
 
-    def __repr__(self) -> str:
-        shown = (
+    def _caption(self) -> str:
+        return ", ".join(
             f"{control.description} = {getattr(control, 'label', control.value)}"
             for control in self.controls.values()
         )
+
+    def __repr__(self) -> str:
         numbers = readout.as_text(self.numbers, self.warnings, self.notes)
-        return f"Explorer (run this cell to move the controls)\n{', '.join(shown)}\n{numbers}"
+        return f"{panel.REVIVE}\n{self._caption()}\n{numbers}"
 
     def _ipython_display_(self) -> None:
-        """Two outputs: the live widget, then a still picture for wherever it cannot run."""
-        panel = widgets.VBox(
-            [
-                widgets.HTML(readout.CSS + for_screen_readers(self.alt), layout={"height": "1px"}),
-                widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"}),
-                self.sign,
-                self.image,
-                self.readout,
-            ]
-        ).add_class("bootlib-explorer")
-        view = "application/vnd.jupyter.widget-view+json"
-        display(Output(repr(self), {view: panel._repr_mimebundle_()[view]}, {}))
-        display(picture(encode_png(self.canvas.pixels, effort=9), self.alt))
+        still = self._still()
+        panel.show_live(self.controls.values(), self.image, self.readout, self.alt, self.fit_to)
+        display(*still)
+
+    def _still(self) -> tuple[Output, Output]:
+        """The outputs that stand in for the widget: its picture, then its numbers."""
+        now = {name: self.controls[name].value for name in self.pose}
+        try:
+            self._set(self.pose)
+            png = encode_png(self.canvas.pixels, effort=6)
+            numbers = readout.as_html(self.numbers, self.warnings, self.notes)
+            caption = panel.under_still(self._caption(), numbers, repr(self))
+            return picture(png, self.alt, self.screen.width), caption
+        finally:
+            self._set(now)
+
+    def _set(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            self.controls[name].value = value
