@@ -1,6 +1,6 @@
 """Time from a key press to the new picture, in JupyterLab and Chromium.
 
-    python -m benchmarks.sliders [NAME ...]
+    python -m benchmarks.sliders [--density 2] [NAME ...]
 
 Each explorer's seed moves one step at a time, with the other controls at their defaults. The core
 explorers with a B slider are also timed under `interact`, drawing the same figure with pyplot.
@@ -28,6 +28,7 @@ from bootlib.inference.support import batches
 from bootlib.views.live import controls, layout, readout
 
 bl.plot.use_style()
+plt.rcParams["figure.dpi"] *= DENSITY
 run, pilots = batches.run, {}
 
 
@@ -69,6 +70,8 @@ def milliseconds(lab: Lab, index: int) -> float:
     """The median wait for a new picture in one cell."""
     cell = lab.cell(index)
     cell.locator(".jp-OutputArea img").first.wait_for()
+    for button in cell.get_by_role("button", name="+10").all():
+        button.click()  # before the first draw, the seed changes nothing
     handle = slider(cell, "Seed").or_(cell.get_by_role("slider").first).last
     handle.focus()
     laps = []
@@ -83,15 +86,17 @@ def milliseconds(lab: Lab, index: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=bl.explore.__all__)
-    names = parser.parse_args().names
+    parser.add_argument("--density", type=float, default=1, help="the screen's pixels to a point")
+    options = parser.parse_args()
+    names = options.names
     ours = {name: f"bl.explore.{name}()" for name in names}
     theirs = {name: f"under_interact({ours[name]})" for name in names if name in COMPARED}
-    cells = [SET_UP, *ours.values(), *theirs.values()]
+    cells = [f"DENSITY = {options.density}{SET_UP}", *ours.values(), *theirs.values()]
     notebook = nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(source) for source in cells],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
+    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder), options.density) as lab:
         nbformat.write(notebook, Path(folder, "sliders.ipynb"))
         lab.open("sliders.ipynb")
         lab.command("notebook:run-all-cells")

@@ -32,9 +32,11 @@ def as_numbers(answer: Any, shape: tuple[int, ...], subject: str, if_nan: str = 
         values = values.astype(float)
     except (TypeError, ValueError, OverflowError):
         kind = quoted(type(answer).__name__)
-        advice = " Pick what is asked for, such as `.se` or `.interval(...)`." * (
-            isinstance(answer, Result | VectorResult)
-        )
+        advice = ""
+        if isinstance(answer, Result | VectorResult):
+            advice = " Pick what is asked for, such as `.se` or `.interval(...)`."
+        elif hasattr(answer, "confidence_interval"):
+            advice = " Pick its `.confidence_interval` or its `.standard_error`."
         raise Wrong(f"{subject} a {kind} that cannot be read as {wanted}.{advice}") from None
     if values.squeeze().shape != tuple(size for size in shape if size != 1):
         advice = _reshape(values.squeeze().shape, shape)
@@ -54,7 +56,11 @@ def _reshape(given: tuple[int, ...], wanted: tuple[int, ...]) -> str:
     if len(given) == len(wanted) == 1 and abs(given[0] - wanted[0]) == 1:
         return " Check where your loop or slice starts and stops."
     if np.prod(given) > 10 * np.prod(wanted):
-        return " Is the last step missing, which sums all those values up?"
+        return " Is the last step missing, which reduces them, or an array used for one number?"
+    if not given:
+        return " Is a loop, a `size=` or an `axis=` missing?"
+    if not wanted:
+        return " Is a sum or a mean missing?"
     return ""
 
 

@@ -53,10 +53,12 @@ def returns_in_loop(function: Any) -> str | None:
         return None
     steps, found = list(dis.get_instructions(function)), None
     for loop in (step for step in steps if step.opname == "FOR_ITER"):
+        # From Python 3.12, a `break` may be compiled as a copy of the `return` after the loop.
+        after = {step.positions for step in steps if step.offset >= loop.argval}
         body = [step for step in steps if loop.offset < step.offset < loop.argval]
-        if any(step.opname.startswith("RETURN") for step in body):
-            back = (step for step in body if "JUMP_BACKWARD" in step.opname)
-            if not any(step.argval <= loop.offset for step in back):
+        if any(step.opname.startswith("RETURN") and step.positions not in after for step in body):
+            back = (step.argval for step in steps if "JUMP_BACKWARD" in step.opname)
+            if not any(0 <= loop.offset - target <= 2 for target in back):  # 2: an EXTENDED_ARG
                 return "always"
             found = "sometimes"
     return found

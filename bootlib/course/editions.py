@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bootlib.course.outline import CONTENTS, course_files
+from bootlib.course.outline import course_files, tasks
 
 RECORD = ".bootlib-editions.json"
 DEFAULT = "bootstrap-course"
@@ -23,8 +23,9 @@ FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 
 def is_course(folder: Path) -> bool:
     """Whether the course has been copied to this folder."""
-    marks = (folder / RECORD).exists() or (folder / CONTENTS).exists()
-    return marks and folder.resolve() != course_files()
+    lessons = {task.lesson for task in tasks().values()}
+    most = sum((folder / name).exists() for name in lessons) > len(lessons) / 2
+    return ((folder / RECORD).exists() or most) and folder.resolve() != course_files()
 
 
 def find_folder(name: str | None = None) -> Path:

@@ -4,7 +4,7 @@ import ast
 import copy
 import inspect
 import string
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -15,8 +15,8 @@ import pandas as pd
 import bootlib
 from bootlib.course import slips
 from bootlib.course.answers import as_array, as_numbers, describe
-from bootlib.course.feedback import Unexplained, Wrong, quoted
-from bootlib.course.running import Runner, notebook_of, variables_kept
+from bootlib.course.feedback import Stopped, Undefined, Unexplained, Untouched, Wrong, quoted
+from bootlib.course.running import Runner, variables_kept
 from bootlib.course.targets import Target, near
 
 Case = tuple[Any, ...]
@@ -54,7 +54,7 @@ class Exercise:
     solution: str
     expected: Any
     tolerance: Any
-    places: int
+    places: int | None
     mistakes: Mapping[Any, str]
     if_nan: str  # what to say of a NaN, if it has a usual cause here
     probe: Callable[[Any], str | None] | None
@@ -77,7 +77,9 @@ class Exercise:
 
     def matches(self, target: Target, value: np.ndarray) -> bool:
         """Whether a value is on target, or is what rounding would make of one that is."""
-        return target.accepts(value) or target.accepts_rounded(value, self.places)
+        if target.accepts(value):
+            return True
+        return self.places is not None and target.accepts_rounded(value, self.places)
 
 
 class Choice(Exercise):
@@ -101,6 +103,7 @@ class Number(Exercise):
         right = self._target(
             run_solution(self.solution) if self.expected is None else self.expected
         )
+        answer = list(answer) if isinstance(answer, Iterator) else answer  # it is read twice
         value = as_numbers(answer, right.shape, "Your answer is", self.if_nan)
         if self.probe and (reason := self.probe(answer)):
             raise Wrong(reason)
@@ -144,10 +147,10 @@ class Function(Exercise):
             return reason
         ignoring = slips.ignoring(answer, self.model)
         hunches = slips.suspects(answer) if isinstance(wrong, Unexplained) else []
-        return " ".join(filter(None, [ignoring, str(wrong), *hunches]))
+        return " ".join(filter(None, [ignoring, slips.borrowing(answer), str(wrong), *hunches]))
 
-    def _try_cases(self, answer: Callable[..., Any]) -> str:
-        run = Runner(answer, list(inspect.signature(self.model).parameters))
+    def _try_cases(self, answer: Callable[..., Any], length_in: str = "") -> str:
+        run = Runner(answer, list(inspect.signature(self.model).parameters), length_in)
         listed = self.cases() if callable(self.cases) else self.cases
         cases = [case if isinstance(case, tuple) else (case,) for case in listed]
 
@@ -175,7 +178,7 @@ class Function(Exercise):
             reason = slips.in_values(values, rights, sizes)
             raise Wrong(reason) if reason else Unexplained(misses[0])
         if run.drew is not None and slips.ignoring(answer, self.model):
-            raise Wrong("Its results are near the right ones only by chance.")
+            raise Wrong("Its results are near enough here, but it should do as it is asked.")
         return _praise(run)
 
     def _name_mistake(self, cases: list[Case], values: list[np.ndarray]) -> None:
@@ -188,13 +191,8 @@ class Function(Exercise):
     def _borrowed_length(self, answer: Callable[..., Any]) -> str | None:
         """Blame a number such as the lesson's `n`, if the data's own length would put all right."""
         for name, number in slips.borrowed(answer, int).items():
-
-            def mended(*arguments: Any, name: str = name) -> Any:
-                notebook_of(answer)[name] = len(arguments[0])
-                return answer(*arguments)
-
-            with variables_kept(answer), suppress(Wrong):
-                self._try_cases(mended)
+            with variables_kept(answer), suppress(Wrong, Stopped, Undefined, Untouched):
+                self._try_cases(answer, length_in=name)
                 data = next(iter(inspect.signature(answer).parameters))
                 return (
                     f"Your function reads {quoted(name)} from the notebook, where it is always "

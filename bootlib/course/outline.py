@@ -1,8 +1,8 @@
 """The course as it is shipped: where its notebooks are, and which exercises they set."""
 
+import ast
 import json
 import re
-import symtable
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,11 +30,23 @@ class Task:
 
     def defined_above(self, name: str) -> bool:
         """Whether running the cells above this exercise gives Python that name."""
+        notebook = ast.Module([], [])
         for code in self.above:
-            with suppress(SyntaxError, KeyError):  # a cell with a %magic, or without the name
-                if symtable.symtable(code, self.lesson, "exec").lookup(name).is_local():
-                    return True
-        return False
+            with suppress(SyntaxError):  # a cell with a %magic
+                notebook.body += ast.parse(code).body
+        return name in _defined(notebook)
+
+
+def _defined(node: ast.AST) -> set[str]:
+    """The names that some code sets, outside its functions and comprehensions."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
+            return {name}
+        case ast.alias(name=name, asname=short):
+            return {short or name}
+        case ast.comprehension():
+            return set()
+    return set().union(*map(_defined, ast.iter_child_nodes(node)))
 
 
 def course_files() -> Path:

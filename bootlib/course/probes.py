@@ -58,7 +58,7 @@ def against_ideal(
     weights = np.ones(len(outcomes)) if chances is None else np.ravel(chances)
     if np.allclose(values, values[0], rtol=1e-9):
         return None  # a slip that every exercise names
-    places = next((k for k in range(2, 7) if np.array_equal(values, values.round(k))), 7)
+    places = next((k for k in range(1, 7) if np.array_equal(values, values.round(k))), 7)
     close = 10.0**-places  # allows for a student's rounding
     order = np.argsort(outcomes)[: np.isfinite(outcomes).sum()]  # NaN sorts last
     outcomes, ideal = outcomes[order], np.append(0, np.cumsum(weights[order]) / weights.sum())

@@ -6,6 +6,7 @@ import inspect
 import sys
 import textwrap
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,7 +29,7 @@ def exercise(
     solution: str = "",
     expected: Any = None,
     tolerance: Any = None,
-    places: int = 3,
+    places: int | None = None,
     mistakes: Mapping[Any, str] | None = None,
     cases: Any = None,
     probe: Callable[..., str | None] | None = None,
@@ -55,7 +56,7 @@ def exercise(
         The absolute error allowed. Without it a number must be right to three significant
         figures, a function's result to six, and an integer exactly.
     places
-        The decimal places to which a right answer may be rounded, if two figures remain.
+        Also accept a right answer rounded to this many decimal places, if two figures remain.
     mistakes
         ``{wrong answer: what to tell the student}``, each written like ``expected``. The key
         ``np.nan`` explains any answer that holds a NaN.
@@ -91,6 +92,10 @@ def exercise(
         EXERCISES[name] = Function(*shared, cases)
     else:
         EXERCISES[name] = (Choice if isinstance(expected, str) else Number)(*shared)
+
+
+#: The lessons print three decimal places, so their exercises accept answers rounded to those.
+course_exercise = partial(exercise, places=3)
 
 
 def check(name: str, answer: Any) -> Feedback:

@@ -21,10 +21,21 @@ from bootlib.course.answers import describe, is_stub
 from bootlib.course.feedback import Stopped, Undefined, Unexplained, Untouched, Wrong, quoted
 
 PATIENCE = 15  # seconds for one call. The worked solutions take less than one.
+# Error messages that nearly always have one cause, as patterns.
+CAUSES = {
+    r"xor|for \^": "A power is written `**`, not `^`.",
+    r"index (\d+) is out of bounds .* size \1$": "Python counts from 0: that is one too far.",
+}
 
 
 class _OutOfTime(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
+
+    def __init__(self, if_dropped: Callable[[], None]) -> None:
+        self.if_dropped = if_dropped
+
+    def __del__(self) -> None:
+        self.if_dropped()
 
 
 class _LineCounter(io.TextIOBase):
@@ -47,7 +58,11 @@ def variables_kept(function: Any) -> Iterator[None]:
     """Lend a function copies of the notebook's variables, and put the originals back after."""
     notebook, names = notebook_of(function), bytecode.outside_names(function)
     originals = {name: notebook[name] for name in names if name in notebook}
+    defaults = getattr(function, "__defaults__", None)  # as in `def f(data, out=errors)`
     try:
+        if defaults:
+            with suppress(Exception):
+                function.__defaults__ = copy.deepcopy(defaults)
         for name, value in originals.items():
             with suppress(Exception):  # a module or an open file has no copy
                 notebook[name] = copy.deepcopy(value)
@@ -56,34 +71,47 @@ def variables_kept(function: Any) -> Iterator[None]:
         for name in set(names) - set(originals):
             notebook.pop(name, None)
         notebook.update(originals)
+        if defaults and inspect.isfunction(function):
+            function.__defaults__ = defaults
 
 
 @contextmanager
 def _time_limit(notebook: dict[str, Any]) -> Iterator[None]:
     """Look at the clock before each line of the notebook's code. This needs no thread or signal."""
-    deadline, before = time.monotonic() + PATIENCE, sys.gettrace()
+    deadline, before, running = time.monotonic() + PATIENCE, sys.gettrace(), True
 
     def watch(frame: FrameType, event: str, _: Any) -> Any:
-        if time.monotonic() > deadline:
-            raise _OutOfTime
         if frame.f_globals is not notebook:
             return None
+        if time.monotonic() > deadline:
+            raise _OutOfTime(if_dropped=watch_again)
         if event == "call":
             frame.f_trace_opcodes = bytecode.spins(frame.f_code)
         return watch
+
+    def watch_again() -> None:
+        """Python stops tracing once `watch` has raised, and a bare `except:` would carry on."""
+        if running:
+            for frame, _ in traceback.walk_stack(sys._getframe()):
+                frame.f_trace = watch if frame.f_globals is notebook else frame.f_trace
+            sys.settrace(watch)
 
     sys.settrace(watch)
     try:
         yield
     finally:
+        running = False
         sys.settrace(before)
 
 
 class Runner:
     """Calls a student's function on copies of the arguments, and notes its side effects."""
 
-    def __init__(self, function: Callable[..., Any], parameters: list[str]) -> None:
+    def __init__(
+        self, function: Callable[..., Any], parameters: list[str], length_in: str = ""
+    ) -> None:
         self.function = function
+        self.length_in = length_in  # a notebook variable to set to the data's length, if any
         self.parameters = parameters
         self.printed = _LineCounter()
         self.wants_series = False
@@ -94,6 +122,8 @@ class Runner:
         self._check_signature(arguments)
         if self.wants_series:
             arguments = tuple(pd.Series(a) if _is_column(a) else a for a in arguments)
+        if self.length_in:
+            notebook_of(self.function)[self.length_in] = len(np.atleast_1d(arguments[0]))
         copies = copy.deepcopy(arguments)
         try:
             result = self._call(copies)
@@ -146,14 +176,14 @@ class Runner:
             f"Given {self.given(arguments)}, your function stopped with "
             f"{quoted(f'{type(error).__name__}: {error}')}"
             + (f", at the line {quoted(line)}." if line else ".")
-            + (" A power is written `**`, not `^`." if re.search(r"xor|\^", str(error)) else "")
+            + "".join(f" {cause}" for sign, cause in CAUSES.items() if re.search(sign, str(error)))
         )
 
     def _about_no_result(self, result: Any, arguments: tuple[Any, ...]) -> Exception:
         if self.printed.lines:
             return Wrong(
-                "Your function prints, but does not `return` an answer. `print` only shows a "
-                "value: `return` hands it to whoever called the function."
+                "Your function prints, but does not `return` an answer, or not for every input. "
+                "`print` only shows a value: `return` hands it to whoever called the function."
             )
         if result is ... or bytecode.is_empty(self.function):
             return Untouched("Your function does not `return` an answer so far.")

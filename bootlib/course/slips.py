@@ -23,7 +23,7 @@ REPAIRS: list[tuple[Callable[[np.ndarray, float], np.ndarray], str]] = [
     (lambda x, n: x[::-1] if x.shape == (2,) else x, "Your two numbers are in the wrong order."),
     (lambda x, n: x / 100, "That is 100 times too large. Give a fraction, not a percentage."),
     (lambda x, n: -x, "That has the right size, but the wrong sign."),
-    (lambda x, n: 1 - x, "That is 1 minus the answer. Do you count the opposite event?"),
+    (lambda x, n: 1 - x, "That is 1 minus the answer."),
     (lambda x, n: np.sqrt(x), "That is the square of the answer. Is a square root missing?"),
     (lambda x, n: x * abs(x), "That is the square root of the answer."),
     (lambda x, n: x / n, "That is n times too large, for n values. Is a sum meant to be a mean?"),
@@ -53,8 +53,8 @@ def in_values(values: list[np.ndarray], rights: list[Target], sizes: list[float]
 def _in_replicates(value: np.ndarray, right: Replicates) -> str:
     if np.allclose(value, value[0], rtol=1e-9):
         return (
-            "All your replicates are the same. Either the seed is reset inside the loop, or each "
-            "resample is drawn without replacement, or one resample is drawn and used every time."
+            "All your replicates are the same. Perhaps the seed is reset inside the loop, or one "
+            "resample is used every time, or each is drawn without replacement or without a `size`."
         )
     if not right.mean.accepts(value.mean()):
         return "Your replicates are centred in the wrong place. What does each one estimate?"
@@ -107,12 +107,18 @@ def in_code(function: Any, model: Callable[..., Any]) -> str | None:
             "Your `return` is inside the loop, so the function ends on the first pass. Move the "
             "`return` left, until it lines up with the `for`."
         )
-    if data := " and ".join(map(quoted, borrowed(function, DATA))):
-        return (
-            f"Your function reads {data} from the notebook, which does not change with its "
-            f"arguments. {ignoring(function, model) or 'Make what you need inside the function.'}"
-        )
+    if borrowing(function) and (ignored := ignoring(function, model)):
+        return f"{ignored} {borrowing(function)}"
     return None
+
+
+def borrowing(function: Any) -> str:
+    """Name any of the notebook's arrays, tables or results that a function reads."""
+    data = " and ".join(map(quoted, borrowed(function, DATA)))
+    return data and (
+        f"Your function reads {data} from the notebook. Whatever depends on the data must come "
+        "from its arguments instead."
+    )
 
 
 def suspects(function: Any) -> list[str]:

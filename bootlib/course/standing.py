@@ -58,7 +58,7 @@ def _default() -> Path:
 def _students(paths: list[Path]) -> list[Path]:
     """One folder for each student. A lone folder with no lesson of its own may hold them all."""
     [first, *others] = list({path.resolve(): path for path in paths}.values())
-    if others or first.is_file() or saved_work.holds_lessons(first):
+    if others or first.is_file() or editions.is_course(first) or saved_work.holds_lessons(first):
         return [first, *others]
     return [path for path in sorted(first.iterdir()) if path.is_dir() and path.name[0] != "."]
 

@@ -127,6 +127,13 @@ def test_students_text_stays_text():
     assert "\n" not in message and len(message) < 500
 
 
+def test_rounding_is_allowed_only_where_an_exercise_says_so():
+    for places, passes in [(None, False), (3, True), (4, False)]:
+        bl.exercise("small", hint="h", expected=0.01234, tolerance=1e-6, places=places)
+        assert bl.check("small", 0.012).passed is passes
+        assert not bl.check("small", 0.01).passed
+
+
 def test_defining_again_replaces():
     bl.exercise("third", hint="New hint.", expected=7)
     assert bl.check("third", 7).passed

@@ -97,6 +97,7 @@ ANSWERS = {
         (lambda data, rng: [data[int(rng.random() * len(data))] for _ in data], True),
         (lambda data, rng: rng.permutation(data), "without replacement"),
         (lambda data, rng: np.random.default_rng(1).choice(data, len(data)), "seed reset"),
+        (lambda data, rng: rng.permutation(data)[[0, *range(len(data) - 1)]], "too seldom"),
         (lambda data, rng: legacy.choice(data, len(data)), "nothing from `rng`"),
         (lambda data, rng: rng.choice(data, 15), "should be 4 numbers"),
         (lambda data, rng: data[rng.integers(1, len(data), len(data))], "less often"),

@@ -78,7 +78,7 @@ ANSWERS = {
     "exact_wild_se": [
         (lambda: fit().HC0_se[1], True),
         (0.2299, True),
-        (lambda: fit().HC0_se[1] * np.sqrt(64 / 63), "divide by 63"),
+        (lambda: fit().HC0_se[1] * np.sqrt(64 / 63), "`ddof=1`"),
         (lambda: fit().bse[1], "OLS"),
         (lambda: fit().bse[1] * np.sqrt(4 / 6), "residual bootstrap"),
         (lambda: fit().HC0_se[1] ** 2, "variance"),

@@ -77,6 +77,20 @@ def test_the_best_copy_counts_under_any_name_but_a_checkpoint_does_not():
     assert bl.progress().next.number == "2.1"  # lesson 1 was skipped
 
 
+def test_a_course_sorted_into_folders_is_one_students():
+    cli.main(["start", "c", "--no-launch"])
+    for i, lesson in enumerate(list(Path("c").glob("[0-9]*.ipynb"))):
+        Path(f"c/part {i % 2}").mkdir(exist_ok=True)
+        lesson.rename(f"c/part {i % 2}/{lesson.name}")
+    assert "status" in bl.progress("c").table
+
+
+def test_a_stray_page_does_not_make_a_folder_the_course():
+    cli.main(["start", "--no-launch"])
+    shutil.copy("bootstrap-course/00_contents.ipynb", ".")
+    assert editions.find_folder() == Path("bootstrap-course").absolute()
+
+
 def test_cells_without_one_plain_verdict():
     stub = outline.tasks()["ecdf"].stub
     error = new_output("error", ename="NameError", evalue="bl", traceback=[])

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from bootlib.course import check, hint, solution
@@ -66,4 +67,11 @@ def test_no_known_mistake_passes_even_when_rounded(name):
 def test_a_function_may_round_to_four_places(name):
     model = EXERCISES[name].model
     feedback = check(name, lambda *case: np.round(model(*case), 4))
+    assert feedback.passed, feedback.message
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if isinstance(EXERCISES[name], Function)])
+def test_a_function_may_return_a_series(name):
+    model = EXERCISES[name].model
+    feedback = check(name, lambda *case: pd.Series(np.ravel(model(*case))))
     assert feedback.passed, feedback.message

@@ -96,6 +96,8 @@ def test_a_right_answer_before_the_cells_above_is_not_judged():
         "while True: pass",
         "while len(replicates) < B: print(rng.choice(data))",
         "while True:\n        try: 1 / 0\n        except Exception: pass",
+        "while not replicates:\n        try: np.corcoef(data)\n        except: continue",
+        "while True:\n        try: np.median(data)\n        except: pass",
     ],
 )
 def test_an_endless_loop_is_stopped(loop, monkeypatch):
@@ -120,6 +122,23 @@ def bootstrap_se(data, statistic, B, rng):
     assert notebook["errors"] is errors and not errors.any()
     assert notebook["n"] == 15 and notebook["kept"] == [] and "extra" not in notebook
     assert notebook["generator"].random() == np.random.default_rng(1).random()
+
+
+def test_a_variable_given_as_a_default_is_left_alone_too():
+    notebook = lesson()
+    verdict("def bootstrap_se(data, f, B, rng, out=errors):\n    out += 1", notebook=notebook)
+    assert not notebook["errors"].any()
+
+
+def test_a_loop_that_is_endless_only_once_n_is_mended_is_stopped_too(monkeypatch):
+    monkeypatch.setattr(running, "PATIENCE", 0.05)
+    code = "def ecdf(data, x):\n    data[n - 1]\n    while n: x = x"
+    assert "reads `n` from the notebook" in verdict(code, "ecdf").message
+
+
+def test_an_array_of_the_students_own_does_not_hide_the_real_mistake():
+    code = "ZERO = np.zeros(1)\ndef ecdf(data, x):\n    return np.mean(data < x + ZERO)"
+    assert "used `<`" in verdict(code, "ecdf").message
 
 
 def test_random_numbers_from_elsewhere_pass_with_a_remark():

@@ -14,7 +14,7 @@ from bootlib.views.stepping.moment import IN_RESAMPLE, LEFT_OUT
 LAW = bl.datasets.law()
 MONTHS = bl.datasets.industries().set_index("month").tail(148)
 FIT = bl.capm(MONTHS.Durbl, MONTHS.Mkt, risk_free=MONTHS.RF)
-SE = "Their sd, the bootstrap se"
+SE = "Bootstrap se (sd of the replicates)"
 
 
 def steps(*given, at=None, **controls):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bootlib.course.registry import exercise
-from bootlib.course.targets import near
+from bootlib.course.registry import course_exercise as exercise
+from bootlib.course.targets import between, near
 
 _TIED = np.array([4.0, 1.0, 7.0, 4.0, 2.0])
 _SIGNED = np.array([0.5, -2.5, 3.0, -1.0, 9.5, -1.0, 0.0, 6.0])
@@ -185,6 +185,7 @@ exercise(
         1 / 12: "That is the chance that one draw picks it.",
         (11 / 12) ** 11: "That is for eleven draws. There are twelve.",
         near((1 / 12) ** 12, 1e-15): "That is the chance that all twelve draws *pick* it.",
+        between(1e-13, 1e-9): "That is almost 0. Does the power apply to the whole fraction?",
         0.0: "That would be so without replacement. Here each ticket goes back in the hat.",
         float(np.exp(-1)): "That is the limit for a very large sample. Work it out for n = 12.",
     },

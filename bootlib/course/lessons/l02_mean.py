@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from bootlib.course.mistakes import wrong_se, wrong_tails
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.running import Runner
 from bootlib.course.targets import (
     Between,
@@ -189,6 +189,9 @@ def _watch_draws(resample: Runner) -> str | None:
         return "You draw nothing from `rng`. Use it, so that whoever calls you chooses the seed."
     if not proportion(np.full(5, 0.2), drawn.size).accepts((drawn[..., None] == data).mean((0, 1))):
         return "Some observations are drawn less often than others. Can the first and last appear?"
+    distinct = np.mean([len(set(each)) for each in drawn])
+    if abs(distinct - 5 * (1 - 0.8**5)) > 5 * 0.72 / np.sqrt(len(drawn)):  # 0.72 is their sd
+        return "Your resamples repeat values too seldom or too often. Make each draw afresh."
     return None
 
 

@@ -8,7 +8,7 @@ import scipy
 
 from bootlib.course.mistakes import wrong_levels, wrong_tails
 from bootlib.course.probes import named_interval, whole_rows
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import (
     Between,
     Replicates,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bootlib.course.probes import whole_rows
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Replicates, near, replicates_like, replicates_with
 from bootlib.inference.resampling import bootstrap
 from bootlib.inference.statistics import slope as paired_slope
@@ -238,6 +238,7 @@ exercise(
     """,
     solution="ideal_se = 0.1157 * np.sqrt((148 - 2) / 148)",
     tolerance=0.0001,
+    places=4,
     mistakes={
         0.1157: "That is OLS's own, which divides by n − p. The bootstrap divides by n.",
         0.1157 * 146 / 148: "That ratio is for variances. This is a standard error.",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Between, between, near, standard_error
 from bootlib.inference.resampling import bootstrap
 
@@ -101,7 +101,8 @@ def _ideal_mean(data: np.ndarray, statistic: Callable[..., Any]) -> float:
 
 def _is_exact(ideal_bias: Callable[..., Any]) -> str | None:
     """A mean's ideal bias is exactly 0. Random resamples leave a small error."""
-    if 1e-9 < abs(ideal_bias(np.array([1.0, 2.0, 5.0, 7.0]), np.mean)) < 0.2:
+    bias = np.abs(ideal_bias(np.array([1.0, 2.0, 5.0, 7.0]), np.mean))
+    if np.all((bias > 1e-9) & (bias < 0.2)):
         return "Even a mean gets a small bias. Do you draw resamples at random? List them all."
     return None
 
@@ -158,6 +159,7 @@ exercise(
         (lambda: near(2_000 * 6**0.5, 150)): "You took a square root. Undo the one in 1/√B.",
         (lambda: near(36, 0.5)): "That is the factor. How many resamples does it make?",
         125_000: "The 1/√(2B) rule is for a standard error. Scale up from the error you have.",
+        (lambda: near(2_000 / 36, 1)): "Your ratio is upside down. A smaller error takes more.",
         50_000: "Start from the Monte Carlo error, 0.012, and not from the end itself.",
     },
 )

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from bootlib.course.mistakes import PERCENTILE
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Between, between, near, proportion, quantiles
 from bootlib.data import datasets
 from bootlib.inference.statistics import correlation
@@ -244,6 +244,7 @@ exercise(
         between(0.83, 0.945): """
             That is too high. Is your statistic `bl.sd`, and your method the percentile one?""",
         between(0.97, 1): "Nearly all hold your truth. It is the *population's* sd, not the log's.",
+        proportion(1 - _SD_COVERAGE, 10_000): "That is about the share that *miss* the truth.",
         between(0, 0.5): "Too few intervals hold your truth. What is the population's true sd?",
     },
 )

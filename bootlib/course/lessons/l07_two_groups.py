@@ -8,7 +8,7 @@ import numpy as np
 
 from bootlib.course.mistakes import wrong_levels, wrong_se
 from bootlib.course.probes import DRAWS, against_ideal, named_interval
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Between, Replicates, between, middle, proportion, replicates_with
 from bootlib.data import datasets
 
@@ -135,8 +135,8 @@ def _tiny_strata(stratified_replicates: Callable[..., Any]) -> str | None:
     return against_ideal(
         stratified_replicates(values, labels, DRAWS, np.random.default_rng(4)),
         [np.mean(resample) for resample in draws],
-        impossible="Your resamples do not keep the sizes of the strata. Visit each *distinct* "
-        "label once, and draw as many of its rows as it has.",
+        impossible="Your resamples do not keep the sizes of the strata. Start each one empty, "
+        "visit each *distinct* label once, and draw as many of its rows as it has.",
     )
 
 
@@ -192,10 +192,11 @@ def _two_sided(data: np.ndarray, claimed: float, B: int) -> Between:
 
 def _counts_means(one_sample_p: Callable[..., Any]) -> str | None:
     """Shifted to a mean of 7, these values are all below their old mean. A t test gives 0.15."""
-    if 0.01 < one_sample_p(np.array([4.0, 17, 19]), 7.0, 2_000, np.random.default_rng(1)) < 0.25:
+    p = one_sample_p(np.array([4.0, 17, 19]), 7.0, 2_000, np.random.default_rng(1))
+    if between(0.01, 0.25).accepts(np.asarray(p)):
         return (
-            "On three values your p-value is like that of a t test, or of a normal curve. Resample "
-            "the shifted data, with the plain mean as the statistic, and count."
+            "Your p-value is near on large samples, but not on three values. Is it a t test, or "
+            "from unshifted data? Shift the data to `claimed`, resample, and count the means."
         )
     return None
 

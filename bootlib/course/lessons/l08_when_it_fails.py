@@ -9,7 +9,7 @@ import scipy
 from bootlib.course.answers import as_array
 from bootlib.course.mistakes import wrong_levels
 from bootlib.course.probes import named_interval
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import (
     Between,
     Replicates,

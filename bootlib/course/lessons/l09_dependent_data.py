@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bootlib.course import probes
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Replicates, near, replicates_like, replicates_with
 
 DRAWS = 20_000
@@ -59,7 +59,7 @@ def _count_values(block_means: Callable[..., Any]) -> str | None:
     """Seven 0s and 1s have a mean in sevenths. A lone 1 is drawn thrice only if blocks overlap."""
     series = np.array([0.0, 0, 0, 0, 1, 0, 0])
     totals = 7 * np.ravel(block_means(series, 3, 1000, np.random.default_rng(1)))
-    if not np.allclose(totals, totals.round(), atol=0.01):
+    if not np.allclose(totals, totals.round(), atol=0.04):
         return """Your resamples are not as long as the series when `length` does not divide it. \
 Draw enough blocks to go past the end, and cut off what is left over."""
     if totals.max() < 2.5:
@@ -252,11 +252,13 @@ exercise(
         exact_se = np.std(slopes)
     """,
     tolerance=0.0001,
+    places=4,
     mistakes={
-        0.23167: "You divide by 63. These 64 slopes are the whole distribution, so use `ddof=0`.",
+        0.23167: "That is what `ddof=1` gives. The 64 slopes are the whole distribution: use 0.",
         0.22351: "That is the residual bootstrap's. Here each residual stays with its own `x`.",
         0.27374: "That is the OLS standard error, which assumes equal variances.",
         0.05283: "That is the variance. Take its square root.",
+        0.49593: "That is for the intercept. `np.polyfit` gives the slope first.",
         0.88007: "You flip the signs of `y`. Flip the residuals, and add them to the line.",
         0.11493: "Your coins show 0 and 1. They should show −1 and +1.",
         near(0.22985, 0.005): "Close, but not exact. Use each of the 64 patterns once.",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Between, near, replicates_like, replicates_with
 
 exercise(

@@ -9,7 +9,7 @@ import pandas as pd
 from bootlib.course.mistakes import wrong_levels
 from bootlib.course.outline import course_files
 from bootlib.course.probes import named_interval
-from bootlib.course.registry import exercise
+from bootlib.course.registry import course_exercise as exercise
 from bootlib.course.targets import Between, between, middle, near
 from bootlib.data import datasets
 from bootlib.data.tables import read_table

@@ -120,7 +120,7 @@ def _frame(stage: Values | Pairs, pile: Pile, run: Callable[[int, int], Result])
             "Not drawn": f"{np.sum(moment.counts == 0):,} of {boot.n:,}",
             "Estimate": boot.estimate,
             "Resamples": step.done,
-            "Their sd, the bootstrap se": defined.std(ddof=1) if len(defined) > 1 else "–",
+            "Bootstrap se (sd of the replicates)": defined.std(ddof=1) if len(defined) > 1 else "–",
         }
         extras = {"Undefined": len(values) - len(defined), "Beyond the axis": beyond}
         return numbers | {label: count for label, count in extras.items() if count}
