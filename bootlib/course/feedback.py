@@ -61,7 +61,8 @@ class Feedback(Note):
         if self.title not in (RIGHT, WRONG):
             return f"○ {self.markdown}"
         sign, colour = ("✓", "success") if self.passed else ("✗", "warning")
-        return f'<div class="alert alert-{colour}">\n\n{sign} {self.markdown}\n\n</div>'
+        box = f'<div class="alert alert-{colour}" style="color: #1a1a1a">'
+        return f"{box}\n\n{sign} {self.markdown}\n\n</div>"
 
 
 def quoted(text: str, limit: int = 200) -> str:

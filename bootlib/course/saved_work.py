@@ -1,6 +1,7 @@
 """What a student's saved notebooks say about each exercise. Nothing in them is run."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,18 +40,26 @@ def holds_lessons(folder: Path) -> bool:
     return any(read(notebook, []) for notebook in notebooks_in(folder, depth=0))
 
 
-def read(folder: Path, unreadable: list[Path]) -> dict[str, Attempt]:
-    """Each exercise found, at its best in any copy. Damaged notebooks go on `unreadable`."""
+def read(folder: Path, notes: list[str]) -> dict[str, Attempt]:
+    """Each exercise found, at its best in any copy. What needs saying is added to `notes`."""
     best: dict[str, Attempt] = {}
+    copies: defaultdict[str, set[Path]] = defaultdict(set)  # of each lesson, with work in them
     for notebook in sorted(notebooks_in(folder), key=lambda path: len(str(path))):
         try:
             cells = [cell for cell in outline.cells_of(notebook) if cell["cell_type"] == "code"]
             found = [pair for cell in cells for pair in _attempts(cell, notebook)]
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            unreadable.append(notebook)
+            notes.append(f"Could not read {notebook}, so it does not count.")
             continue
         for name, attempt in found:
             best[name] = max(best.get(name, attempt), attempt, key=_merit)
+            if attempt.status != UNTOUCHED:
+                copies[outline.tasks()[name].lesson].add(notebook)
+    if (most := max(map(len, copies.values()), default=0)) > 1:
+        notes.append(
+            f"{folder.absolute()} holds work on one lesson in {most} notebooks, and the best "
+            "counts. If they are different students', give each student a folder."
+        )
     return best
 
 

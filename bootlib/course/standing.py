@@ -36,14 +36,13 @@ def progress(*folders: str | Path) -> "Progress | ClassProgress":
     paths = [Path(folder).expanduser() for folder in folders] or [_default()]
     if missing := [str(path) for path in paths if not path.exists()]:
         raise ValueError(f"There is no folder called {', '.join(missing)}.")
-    unreadable: list[Path] = []
-    students = {path: saved_work.read(path, unreadable) for path in _students(paths)}
+    notes: list[str] = []
+    students = {path: saved_work.read(path, notes) for path in _students(paths)}
     if not any(students.values()):
         raise ValueError(
             f"Found no saved lesson in {', '.join(str(path.absolute()) for path in paths)}. Name "
             "the folder that holds the lessons, which `bootlib start` prints."
         )
-    notes = [f"Could not read {path}, so it does not count." for path in unreadable]
     notes += [f"Found no lesson in {path}." for path, work in students.items() if not work]
     works = [work for work in students.values() if work]
     return ClassProgress(works, notes) if len(students) > 1 else Progress(works[0], notes)

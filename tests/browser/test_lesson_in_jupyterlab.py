@@ -161,6 +161,9 @@ def test_keys_go_to_the_control_and_not_to_the_notebook(lab, run):
     expect(menu.locator("option:checked")).to_have_text("no school")
     expect(lab.page.locator(".jp-CodeCell")).to_have_count(2)
 
+    stops = cell.locator(".bootlib-ladder .widget-readout")
+    stops.press("7")
+    expect(stops).to_have_text("10,000")
     typed = cell.locator(".bootlib-level .widget-readout")
     for text, level in [("95", "95%"), ("0.8", "80%")]:
         typed.fill(text)

@@ -114,7 +114,8 @@ def test_feedback_shows_only_as_the_value_of_a_cell(capsys):
     assert feedback.passed and "2,000 line" in feedback.message
     assert DisplayFormatter().format(bl.check("pick", "B"))[0] == {
         "text/plain": "Correct. Because.",
-        "text/markdown": '<div class="alert alert-success">\n\n✓ **Correct.** Because.\n\n</div>',
+        "text/markdown": '<div class="alert alert-success" style="color: #1a1a1a">'
+        "\n\n✓ **Correct.** Because.\n\n</div>",
     }
 
 

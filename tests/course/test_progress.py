@@ -75,6 +75,7 @@ def test_the_best_copy_counts_under_any_name_but_a_checkpoint_does_not():
     save(".ipynb_checkpoints/02_mean-checkpoint.ipynb", checked("median_se", 0.1))
     assert begun(bl.progress()) == {"se_or_sd": "solved", "three_distributions": "tried"}
     assert bl.progress().next.number == "2.1"  # lesson 1 was skipped
+    assert "in 2 notebooks, and the best counts" in repr(bl.progress())
 
 
 def test_a_course_sorted_into_folders_is_one_students():

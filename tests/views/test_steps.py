@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import PathCollection
 from matplotlib.patches import StepPatch
 
 import bootlib as bl
@@ -94,7 +93,7 @@ def test_by_a_thousand_the_pile_is_the_lessons_histogram():
 
 
 def resampled_rows(explorer):
-    [points] = [m for m in explorer.canvas.foreground if isinstance(m, PathCollection)]
+    [points] = explorer.canvas.figure.axes[1].collections
     counts = points.get_sizes() / points.get_sizes().min()
     return np.repeat(np.asarray(points.get_offsets()), counts.round().astype(int), axis=0)
 
@@ -125,6 +124,8 @@ def test_refitting_the_points_on_show_gives_the_fits_own_replicate(scheme):
         (pd.Series([3.0, 1, 4, 1, 5], list("abcde"), name="US$ per A$"), bl.sd),
         (LAW[["GPA"]], lambda table: table.GPA.max()),
         (LAW.to_numpy(), bl.slope),
+        (LAW, lambda x, y: np.mean(x / y)),
+        (np.random.default_rng(1).integers(3, size=(60, 2)),),
         (bl.ols("foodexp ~ income", bl.datasets.engel()),),
     ],
 )
@@ -151,6 +152,7 @@ def test_an_undefined_replicate_is_counted_and_keeps_its_place():
         ((np.arange(5_001),), "5,000"),
         (([1, np.nan, 3],), "missing"),
         ((LAW.GPA, lambda x: [x.min(), x.max()]), "one number"),
+        ((LAW.LSAT, LAW.GPA), "as one table"),
         ((FIT, np.mean), "Leave out the statistic"),
         ((bl.ols("invest ~ value + capital", bl.datasets.grunfeld()),), "only a line"),
     ],

@@ -1,5 +1,6 @@
 """The bootstrap in slow motion: rows are drawn, a resample is complete, and it becomes one dot."""
 
+import inspect
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
@@ -34,15 +35,15 @@ def steps(data: Any = None, statistic: Statistic | None = None) -> Explorer:
     """Watch resamples being drawn, and each become one dot (default: the mean GPA).
 
     `data` is a column, a table of two columns, or a fit of one line from `ols` or `capm`.
-    `statistic` gives one number. It is the mean of a column, or the correlation of a table, unless
-    you name another; for a fit it is the slope. The replicates are those that `bootlib.bootstrap`
-    or `fit.bootstrap` gives for the same seed.
+    `statistic` gives one number, from a resample or from its columns x and y. By default it is
+    the mean of a column or the correlation of a table; for a fit it is the slope. The replicates
+    are those that `bootlib.bootstrap` or `fit.bootstrap` gives for the same seed.
     """
     if isinstance(data, Fit):
         return _regression(data, statistic)
     sample = datasets.law().GPA if data is None else data
     table = _table(sample)
-    function = statistic or (np.mean if table.shape[1] == 1 else statistics.correlation)
+    function = _of_the_sample(statistic, table.shape[1])
 
     @lru_cache(maxsize=4)
     def run(B: int, seed: int) -> Result:
@@ -142,6 +143,27 @@ def _table(data: Any) -> pd.DataFrame:
     index = getattr(data, "index", None)
     labels = index if isinstance(index, pd.Index) else None
     return pd.DataFrame(validate.floats(given, given.shape[1], "steps"), labels, names)
+
+
+def _of_the_sample(statistic: Statistic | None, columns: int) -> Statistic:
+    """The statistic as a function of one sample, even if it was written as f(x, y)."""
+    if statistic is None:
+        return np.mean if columns == 1 else statistics.correlation
+    if not callable(statistic):
+        raise ValueError(
+            "The statistic must be a function, such as np.median. To resample two columns "
+            'together, pass them as one table, as in steps(table[["x", "y"]]).'
+        )
+    if columns == 1 or not inspect.isfunction(statistic):
+        return statistic
+    if statistic.__code__.co_argcount - len(statistic.__defaults__ or ()) != 2:
+        return statistic
+
+    def of_pairs(table: Any) -> Any:
+        return statistic(*np.asarray(table).T)
+
+    of_pairs.__name__ = statistic.__name__
+    return of_pairs
 
 
 def _is_a_place(sample: Any, statistic: Statistic) -> bool:

@@ -45,7 +45,7 @@ def logarithmic(label: str, value: int, low: int, high: int) -> Ladder:
     options = _labelled(stop for stop in [low, value, high, *stops] if low <= stop <= high)
     slider = Ladder(options=options, index=len(options) - 1, **_look(label))
     slider.value = value  # given at the start, the first stop would get no label
-    return slider
+    return slider.add_class("bootlib-ladder")
 
 
 def B(value: int = 10_000, high: int = 1_000_000) -> Ladder:

@@ -19,6 +19,11 @@ function readPercent(event) {
 panel.addEventListener("keydown", readPercent, true);
 panel.addEventListener("blur", readPercent, true);
 
+// A slider with fixed stops shows whatever is typed into its number, but does not move to it.
+panel.addEventListener("beforeinput", (event) => {
+  if (event.target.matches(".bootlib-ladder .widget-readout")) event.preventDefault();
+});
+
 // Mark the picture as stale while the controls differ from those that it was drawn for.
 function compare() {
   const drawn = JSON.parse(panel.querySelector("[data-drawn]")?.dataset.drawn ?? "[]");

@@ -14,7 +14,7 @@ from IPython.display import display
 from bootlib.views.live.layout import Screen
 from bootlib.views.output import Output, for_screen_readers
 
-REVIVE = "This is a saved picture. To bring its controls to life, choose Run → Run All Cells."
+REVIVE = "This is a still, at the settings below. For the controls, choose Run → Run All Cells."
 WAITING = "Working… The picture is for the earlier settings, until Python is free to redraw it."
 VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -18,7 +18,7 @@ Look = dict[str, Any]  # how to draw a mark
 
 LATEST = "#003A5C"  # the bootstrap's blue, darkened: the row just drawn, and the newest replicate
 IN_SAMPLE: Look = {"color": SAMPLE, "markeredgecolor": "white"}
-LEFT_OUT: Look = {"color": "0.93", "markeredgecolor": "0.65"}
+LEFT_OUT: Look = {"color": "0.88", "markeredgecolor": "0.6"}
 IN_RESAMPLE: Look = {"color": BOOTSTRAP, "markeredgecolor": "white"}
 
 
@@ -45,6 +45,11 @@ class Moment:
         return np.bincount(self.rows, minlength=self.n)
 
     @property
+    def lacking(self) -> np.ndarray:
+        """Whether each row is absent from the resample. Before the first draw, none is."""
+        return (self.counts == 0) & (self.number > 0)
+
+    @property
     def replicate(self) -> float:
         """The statistic of the last complete resample."""
         return float(self.replicates[-1, -1])
@@ -56,6 +61,7 @@ class Moment:
         if not self.is_whole:
             return f"Resample {self.number:,}: draw {len(self.rows):,} of {self.n:,}"
         value = written(self.replicate) if np.isfinite(self.replicate) else "undefined"
+        name = name.replace("standard deviation", "sd")
         return f"Resample {self.number:,}: {name if len(name) < 13 else 'statistic'} {value}"
 
 
@@ -73,16 +79,9 @@ def ranks(bins: np.ndarray) -> np.ndarray:
 
 def name_dots(ax: Axes) -> None:
     """Put the three kinds of dot in the legend, once, so that it holds still."""
-    kinds = {"in the sample": IN_SAMPLE, "not drawn": LEFT_OUT, "drawn": IN_RESAMPLE}
+    kinds = {"sample": IN_SAMPLE, "not drawn from it": LEFT_OUT, "resample": IN_RESAMPLE}
     for label, look in kinds.items():
         ax.plot([], [], "o", markersize=9, label=label, **look)
-
-
-def sample_dots(ax: Axes, x: np.ndarray, y: np.ndarray, size: float, moment: Moment) -> None:
-    """The sample, with the rows that this resample lacks in grey."""
-    lacking = (moment.counts == 0) & (moment.number > 0)
-    for shown, look in (lacking, LEFT_OUT), (~lacking, IN_SAMPLE):
-        ax.plot(x[shown], y[shown], "o", markersize=size, markeredgewidth=size / 12, **look)
 
 
 def title(ax: Axes, text: str) -> None:
@@ -98,8 +97,9 @@ def title(ax: Axes, text: str) -> None:
 
 def carry(source: Axes, start: Point, target: Axes, end: Point, size: float) -> None:
     """Ring the row just drawn, and point from it to where it has gone."""
+    ring: Look = {"fillstyle": "none", "clip_on": False, "zorder": 4}
     for ax, point in (source, start), (target, end):
-        ax.plot(*point, "o", color=LATEST, markersize=size + 6, fillstyle="none", clip_on=False)
+        ax.plot(*point, "o", color=LATEST, markersize=size + 6, **ring)
     gap = size / 2 + 4
     arrow = {"arrowstyle": "-|>", "mutation_scale": 14, "shrinkA": gap, "shrinkB": gap}
     link(target, (start, source.transData), (end, target.transData), color=GUIDE, **arrow)

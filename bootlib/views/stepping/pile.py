@@ -61,7 +61,7 @@ class Pile:
         steps = np.arange(math.floor((low - first) / width), math.ceil((high - first) / width) + 1)
         return first + width * steps
 
-    def draw(self, moment: Moment, thousand: np.ndarray, source: Place, fall: float) -> int:
+    def draw(self, moment: Moment, thousand: np.ndarray, source: Place | None, fall: float) -> int:
         """Draw the pile, with its newest dot falling from `source`. Count those off the axis."""
         ax, values, edges = self.ax, moment.replicates[:, -1], self.edges(thousand)
         title(ax, f"{len(values):,} replicate{'s' * (len(values) != 1)}")
@@ -76,7 +76,7 @@ class Pile:
             tint = to_rgba(BOOTSTRAP, 0.15 if top <= DOTS_UP_TO else 0.35)
             look: Look = {"facecolor": tint, "edgecolor": to_rgba(BOOTSTRAP, 0.6), "linewidth": 1}
             ax.stairs(counts, edges.clip(low, high), fill=True, **look)
-        x, y = ((edges[bins] + edges[bins + 1]) / 2).clip(low, high), ranks(bins) + 0.5
+        x, y = _centres(edges, thousand)[bins].clip(low, high), ranks(bins) + 0.5
         size, is_new = (
             min(9, 115 / top, 1.3 * self.width / len(counts)),
             bool(moment.is_whole and shown[-1]),
@@ -88,8 +88,18 @@ class Pile:
             height = top + fall * (y[-1] - top)
             end = (values[-1] + fall * (x[-1] - values[-1]), height)
             entry = ((values[-1], top), ax.transData)
-            for way in (source, entry), (entry, (end, ax.transData)):
+            for way in (source or entry, entry), (entry, (end, ax.transData)):
                 link(ax, *way, color=BOOTSTRAP, linestyle=":", linewidth=1.5)
             look = IN_RESAMPLE | {"markeredgecolor": LATEST, "markeredgewidth": 1.5}
             ax.plot(*end, "o", markersize=max(size, 7) + 1, clip_on=False, zorder=4, **look)
         return int(np.sum(np.isfinite(values) & ~shown))
+
+
+def _centres(edges: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Where each bin's dots stand: in its middle, unless its values all but coincide."""
+    centres, width = (edges[:-1] + edges[1:]) / 2, edges[1] - edges[0]
+    for k, centre in enumerate(centres):
+        inside = values[abs(values - centre) < width / 2]
+        if len(inside) > 1 and np.ptp(inside) < width / 10:
+            centres[k] = inside.mean()
+    return centres
