@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from bootlib.course import bytecode, feedback, outline
@@ -153,7 +154,7 @@ def solution(name: Any) -> Note:
 
 def _shown(note: AnyNote) -> AnyNote:
     """Jupyter shows only a cell's last value, so display a note asked for on an earlier line."""
-    if bytecode.drops_result(sys._getframe(2)):
+    if get_ipython() and bytecode.drops_result(sys._getframe(2)):
         display(note)
     return note
 
