@@ -77,8 +77,9 @@ def assert_still(cell, number):
     expect(cell.get_by_text(REVIVE)).to_be_visible()
     expect(cell.locator(".jp-OutputArea img:visible")).to_have_count(1)
     expect(cell.locator(".jupyter-widgets:visible")).to_have_count(0)
-    text = cell.inner_text()
-    assert number in text and not [error for error in ERRORS if error in text]
+    cell.get_by_text(REVIVE).scroll_into_view_if_needed()
+    expect(cell).to_contain_text(number, use_inner_text=True)
+    assert not [error for error in ERRORS if error in cell.inner_text()]
 
 
 def test_a_lesson_closed_and_reopened(lab, course):
