@@ -2,12 +2,14 @@
 
 import ast
 import builtins
+import threading
 
 from nbformat import NotebookNode
 
 from instructor.grading import parts
 from instructor.grading.masters import TOLERANCES, is_given, is_test, is_written, label, labelled
 
+_PARSING = threading.Lock()  # on Python 3.11, two threads in ast.parse can make it fail
 MISSING_PACKAGE = ("ModuleNotFoundError", "ImportError")
 # Here there is nobody to answer input(), no network, and none of the student's files.
 NOT_AT_HOME = (
@@ -89,9 +91,11 @@ def _kind(error: NotebookNode) -> str:
 
 def _explain(error: NotebookNode, test: str) -> str:
     """The message of the failed `assert`, provided that the lecturer wrote it."""
+    with _PARSING:
+        tree = ast.parse(f"{test}\n{TOLERANCES.read_text('utf-8')}")
     messages = [
         node.msg.value
-        for node in ast.walk(ast.parse(f"{test}\n{TOLERANCES.read_text('utf-8')}"))
+        for node in ast.walk(tree)
         if isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant)
     ]
     if error.evalue in messages:

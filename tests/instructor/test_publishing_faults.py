@@ -128,7 +128,7 @@ def test_keys_step_through_fragments_and_slides(browser, out):
 
         def after(key):
             tab.keyboard.press(key)
-            return tab.url.split("#")[1], tab.get_by_text("Later").is_visible()
+            return tab.evaluate("location.hash")[1:], tab.get_by_text("Later").is_visible()
 
         keys = ["ArrowLeft", "Space", "PageDown", "ArrowLeft", "Home"]
         states = [("1", False), ("1", True), ("2", False), ("1", True), ("1", False)]
