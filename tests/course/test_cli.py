@@ -47,7 +47,9 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.setattr(outline, "PACKAGE", root / "bootlib")
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    return root
+    outline.tasks.cache_clear()
+    yield root
+    outline.tasks.cache_clear()  # or later tests would get the stand-in's exercises
 
 
 @pytest.fixture
