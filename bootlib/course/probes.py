@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bootlib.inference.ecdf import ECDF
 from bootlib.inference.results import Interval
 
 DRAWS = 1_000  # replicates to ask of a student's function
@@ -66,7 +67,7 @@ def against_ideal(
     if np.any(first == past):
         return impossible
     # By the DKW inequality of lesson 1, their ECDF stays this near to the ideal CDF.
-    margin = np.sqrt(np.log(2 / RISK) / (2 * len(values)))
+    margin = ECDF(values).margin(1 - RISK)
     ranks = np.arange(len(values)) / len(values)
     gap = max(np.max(ranks - ideal[past]), np.max(ideal[first] - ranks) - 1 / len(values))
     return UNEVEN.format(unit=unit) if gap > margin else None

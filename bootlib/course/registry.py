@@ -82,6 +82,8 @@ def exercise(
     if isinstance(expected, str):
         if not reasons or letter(expected) in map(letter, reasons):
             raise ValueError(f"In {name!r}, mistakes must explain each wrong option and no other.")
+        if probe:
+            raise ValueError(f"Exercise {name!r} asks for a letter, so it cannot have a probe.")
         code = code or f'answer = "{letter(expected)}"'
     defines_function = code and isinstance(ast.parse(code).body[-1], ast.FunctionDef)
     if not cases and (defines_function or cases is not None):
@@ -171,8 +173,8 @@ def _full_name(asked: Any) -> str:
     given = getattr(asked, "__name__", None) or str(asked).strip()
     if given in EXERCISES:
         return given
-    if outline.named(given) in EXERCISES:
-        return outline.named(given)
+    if (numbered := outline.named(given)) in EXERCISES:
+        return numbered
     for name, found in EXERCISES.items():
         if isinstance(found, Function) and f"def {given}(" in found.solution:
             return name

@@ -156,6 +156,7 @@ def test_unknown_name_suggests_the_nearest(ask):
         ({"expected": "A"}, "each wrong option"),
         ({"expected": "A", "mistakes": {"a": "No."}}, "each wrong option"),
         ({"solution": "def f(x): return x"}, "needs cases"),
+        ({"expected": "A", "mistakes": {"B": "No."}, "probe": print}, "cannot have a probe"),
         ({"expected": abs, "cases": []}, "needs cases"),
     ],
 )

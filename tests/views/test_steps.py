@@ -135,6 +135,13 @@ def test_the_users_data(given):
     assert explorer.numbers["Resamples"] == 1_010 and not explorer.notes
 
 
+@pytest.mark.parametrize("scale", [1, 1e-10])
+@pytest.mark.parametrize(("statistic", "marked"), [(np.median, True), (bl.sd, False)])
+def test_only_a_statistic_on_the_datas_scale_is_marked_among_them(statistic, marked, scale):
+    resample = steps(scale * LAW.GPA, statistic, at=Step(1)).canvas.figure.axes[1]
+    assert len(resample.lines) == 1 + marked
+
+
 def test_an_undefined_replicate_is_counted_and_keeps_its_place():
     table = np.array([[1, 2], [2, 1], [3, 5], [4, 4.5]])
     explorer, boot = (

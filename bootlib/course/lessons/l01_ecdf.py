@@ -90,14 +90,12 @@ exercise(
             You go one observation too far: Python counts from 0.""",
         (lambda data, p: np.ceil(p * len(data)) / len(data)): """
             That is the height of the step. Return the observation at which it rises.""",
-        (
-            lambda data, p: np.ceil(p * len(data)) - 1
-        ): "That is the position. Return the observation.",
+        (lambda data, p: np.ceil(p * len(data)) - 1): """
+            That is the position. Return the observation.""",
         (lambda data, p: np.mean(data <= p)): """
             You read the staircase upwards, from a value to a share. Here `p` is the share.""",
-        (
-            lambda data, p: data.max()
-        ): "You always return the largest. Stop at the first that qualifies.",
+        (lambda data, p: data.max()): """
+            You always return the largest. Stop at the first that qualifies.""",
     },
     # Not among the cases: there, going one step too far would crash before it could be named.
     probe=lambda f: (

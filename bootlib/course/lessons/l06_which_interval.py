@@ -34,8 +34,6 @@ exercise(
             You count an end that equals the truth as a miss.""",
         (lambda lows, highs, truth: (np.sum(highs < truth), np.sum(lows > truth))): """
             Those are counts. Return fractions.""",
-        (lambda lows, highs, truth: (np.mean(lows > truth), np.mean(highs < truth))): """
-            Your two numbers are in the wrong order. Too low means wholly *below* the truth.""",
     },
 )
 
@@ -91,9 +89,8 @@ exercise(
             Nearly. Measure the pulls from the mean of the left-out values, not from the estimate.
         """,
         (lambda: near(0.094, 0.0005)): "That is for the aircraft's mean. Start again from `law`.",
-        (
-            lambda: _law_acceleration(rows=12)
-        ): "You leave out only 12 schools: `n` is the aircraft's.",
+        (lambda: _law_acceleration(rows=12)): """
+            You leave out only 12 schools: `n` is the aircraft's.""",
         (lambda: _law_acceleration() / 6**0.5): "The 6 belongs outside the power of 3/2.",
     },
 )

@@ -28,7 +28,7 @@ exercise(
         interval is the middle 90% of those ratios.
     """,
     explanation="""
-        The interval runs from about 0.8 to 2.9. For a ratio, "no effect" is 1, and that is inside.
+        The interval runs from about 0.8 to 2.8. For a ratio, "no effect" is 1, and that is inside.
         The way of resampling came from the design of the experiment, so it did not change with
         the statistic.
     """,

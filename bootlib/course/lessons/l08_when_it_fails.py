@@ -34,12 +34,10 @@ exercise(
         (lambda: near(3 / 50, 0.001)): "That is for one draw. A resample makes 50.",
         (lambda: near((1 - (49 / 50) ** 50) ** 3, 0.02)): """
             That is about the chance of drawing all three. Any one of them is enough.""",
-        proportion(
-            1 - (48 / 50) ** 50, 10_000
-        ): "That is for the two largest. The third counts too.",
-        proportion(
-            1 - (49 / 50) ** 50, 10_000
-        ): "That is for the largest alone. Any of three will do.",
+        proportion(1 - (48 / 50) ** 50, 10_000): """
+            That is for the two largest. The third counts too.""",
+        proportion(1 - (49 / 50) ** 50, 10_000): """
+            That is for the largest alone. Any of three will do.""",
         1 - (47 / 50) ** 3: "That is for three draws. A resample makes 50.",
     },
 )
@@ -249,9 +247,8 @@ exercise(
         100: "That many hold one such value on average, but 37% of samples hold none.",
         (lambda: between(58, 59)): "That is for the 95% quantile. We want the 99% one.",
         (lambda: between(5, 6)): "That makes the chance of *falling short* 95%. It should be 5%.",
-        between(
-            89, 90
-        ): "The two levels have changed places: the quantile is 0.99, the chance 0.95.",
+        between(89, 90): """
+            The two levels have changed places: the quantile is 0.99, the chance 0.95.""",
         between(458, 459): "That is for a chance of 0.99. We asked for 0.95.",
     },
 )

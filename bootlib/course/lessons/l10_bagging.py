@@ -22,8 +22,8 @@ exercise(
         12: "That is the error of the true curve. The tree also copies the old reading's noise.",
         24: "Standard deviations do not add. Variances do.",
         288: "That is the mean squared error. Take its root.",
-        12
-        / 2**0.5: "That is the noise in the *mean* of two readings. The miss is their difference.",
+        (12 / 2**0.5): """
+            That is the noise in the *mean* of two readings. The miss is their difference.""",
     },
 )
 

@@ -21,7 +21,7 @@ SAMPLES = 10_000  # drawn from the population, to find the real errors
 OTHER_SEEDS = range(101, 113)  # for the samples in the background, beyond the slider's reach
 PALE = to_hex(0.35 * np.array(to_rgb(BOOTSTRAP)) + 0.65)  # opaque, since it is painted twice
 MIDDLE = [0.025, 0.975]
-STREAM = 228  # with which seed 1, the first that a student sees, is a typical sample of each world
+STREAM = 228  # with which seed 1, the first that a student sees, is not a freak sample
 
 
 @dataclass(frozen=True)

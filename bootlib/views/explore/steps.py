@@ -175,4 +175,4 @@ def _is_a_place(sample: Any, statistic: Statistic) -> bool:
         moved = np.subtract(statistic(values + shift), statistic(values.copy()))
     except Exception:  # the user's function need not work on other data
         return False
-    return bool(np.allclose(moved, shift))
+    return bool(np.allclose(moved, shift, atol=0))

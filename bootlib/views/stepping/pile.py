@@ -19,19 +19,8 @@ from bootlib.views.stepping.moment import (
 )
 from bootlib.views.style import BOOTSTRAP
 
-TOPS = (
-    10,
-    20,
-    40,
-    80,
-    150,
-    300,
-    600,
-    1_200,
-    2_500,
-    5_000,
-    12_000,
-)  # of the axis, as the pile grows
+# The heights that the axis takes, as the pile grows.
+TOPS = (10, 20, 40, 80, 150, 300, 600, 1_200, 2_500, 5_000, 12_000)
 DOTS_UP_TO = 40  # in a stack; taller ones are bars alone
 
 
@@ -77,10 +66,8 @@ class Pile:
             look: Look = {"facecolor": tint, "edgecolor": to_rgba(BOOTSTRAP, 0.6), "linewidth": 1}
             ax.stairs(counts, edges.clip(low, high), fill=True, **look)
         x, y = _centres(edges, thousand)[bins].clip(low, high), ranks(bins) + 0.5
-        size, is_new = (
-            min(9, 115 / top, 1.3 * self.width / len(counts)),
-            bool(moment.is_whole and shown[-1]),
-        )
+        size = min(9, 115 / top, 1.3 * self.width / len(counts))
+        is_new = moment.is_whole and shown[-1]
         if top <= DOTS_UP_TO:
             old = slice(-1 if is_new else None)
             ax.plot(x[old], y[old], "o", markersize=size, markeredgewidth=0, color=BOOTSTRAP)
